@@ -1,0 +1,101 @@
+import type { ShellName } from '../model/action';
+import type { ConnectEffect, FileFilter, PathlessEffect, ReadEffect, Step, WriteEffect } from '../model/effect';
+import type { Facts } from '../model/facts';
+import type { Scope } from '../model/scope';
+import type { Stream } from '../shell/text';
+
+/**
+ * One start of a program: what it is given, and the means to say what it would do. A `word` is a path as the program got
+ * it, relative to `cwd` and perhaps with placeholders (see shell/text.ts). Each method resolves it, and reports an
+ * unknown effect if it cannot. Streams such as /dev/null and /dev/stdout are no effects; a `-` is the caller's to handle.
+ */
+export interface Call {
+  /** With no folder and no `.exe`. */
+  readonly name: string;
+  readonly args: string[];
+  readonly cwd: string;
+  readonly stdin: Stream;
+  readonly scope: Scope;
+  /** The world as it would be by now: what earlier parts of the line and of the session did is in it. */
+  readonly facts: Facts;
+  /** Tells `facts` of changes that are not effects on a path. */
+  readonly plan: GitPlan & Notes;
+
+  /** A variable that the command itself put into this program's environment. */
+  env(name: string): string | undefined;
+  /** The real path, or undefined if the word is not wholly known. It reports nothing. */
+  resolve(word: string): string | undefined;
+  /** True if the real path lies in the workspace or in one of its git worktrees. */
+  inWorkspace(path: string): boolean;
+  /** The same call, in another working folder. */
+  in(folder: string): Call;
+
+  /** Returns the content, as far as it is known. */
+  read(word: string, options?: ReadOptions): Stream;
+  write(word: string, options?: WriteOptions): void;
+  makeFolder(word: string): void;
+  remove(word: string, options?: { recursive?: boolean; swept?: boolean }): void;
+  /** `to` is the new path itself, never a folder to put it in. */
+  copy(from: string, to: string, options?: { recursive?: boolean }): void;
+  move(from: string, to: string): void;
+  link(target: string, at: string, options?: { hard?: boolean }): void;
+  /** `address` is a URL, `user@host:path` or a host. With `send`, all that flowed into the arguments counts as sent. */
+  connect(address: string, use?: ConnectEffect['use'], sends?: Stream[]): void;
+  report(effect: PathlessEffect): void;
+  /** Something of this program is not understood. `words` follow its name in the grant: a subcommand, an option. */
+  unknown(what: string, words?: string[]): void;
+
+  /** Starts another program, and returns what it prints. */
+  run(argv: string[], options?: RunOptions): Stream;
+  /** Runs text in a new shell. `args` start at `$1`. */
+  shell(text: string, options?: RunOptions & { args?: string[]; shell?: ShellName; scriptName?: string }): Stream;
+  /**
+   * Runs a script file. A committed one is project code. Any other is followed by `reader`, and what that reports as
+   * unknown code can be granted by the file's hash. A file that cannot be read is unknown, unless it is build output.
+   */
+  script(word: string, reader: (text: string, call: Call, path: string) => Stream | undefined): Stream;
+  /** The program loads code from this file or folder (a config, a plugin, tests): fine in the workspace, else unknown. */
+  load(word: string): void;
+  /**
+   * Follows a task. It is project code if `step.file` is committed, or if `committed` says so. A task that is already
+   * being followed is skipped, so cycles end.
+   */
+  inside(step: Step & { committed?: boolean }, follow: (call: Call) => Stream | undefined): Stream;
+}
+
+export type ReadOptions = Pick<ReadEffect, 'recursive' | 'purpose' | 'search' | 'filter'>;
+
+export interface WriteOptions {
+  /** `replace` by default. */
+  how?: WriteEffect['how'];
+  recursive?: boolean;
+  filter?: FileFilter;
+  /** What is written, so that a later part of the line can run or send it. */
+  content?: Stream;
+}
+
+export interface RunOptions {
+  /** The call's own by default. */
+  stdin?: Stream;
+  /** Added to the environment. Undefined removes a variable. */
+  env?: Record<string, string | undefined>;
+}
+
+export interface GitPlan {
+  /** The files at or below `path` that are in one of these states become committed or stashed. */
+  saved(path: string, states: ('modified' | 'staged' | 'untracked' | 'ignored')[]): void;
+  /** The modified files at or below `path`, and with `untracked` the new ones too, become staged. */
+  staged(path: string, untracked: boolean): void;
+  /** Undefined if HEAD becomes detached. */
+  switched(repository: string, branch: string | undefined): void;
+  /** A working tree appears at `path`: a new repository, or with `of`, a worktree of that one. */
+  checkedOut(path: string, options?: { of?: string; branch?: string; origin?: string }): void;
+  remoteSet(repository: string, name: string, url: string): void;
+}
+
+/** Lets a table remember something for the rest of the line and the session, such as a branch that it made. */
+export interface Notes {
+  note(key: string, value: string): void;
+  /** Undefined unless the command that made the note is sure to have run. */
+  noted(key: string): string | undefined;
+}

@@ -1,0 +1,53 @@
+/** What an agent wants to do, in one form for every agent. */
+export type Action = CommandAction | EditAction | FetchAction | ToolAction;
+
+export type ShellName = 'bash' | 'zsh' | 'sh' | 'fish' | 'powershell' | 'cmd';
+
+export interface CommandAction {
+  kind: 'command';
+  command: string;
+  /** Absolute. It resolves relative paths and never widens scope. */
+  cwd: string;
+  shell: ShellName;
+}
+
+/** One call of an agent's file tool. A patch touches several files. */
+export interface EditAction {
+  kind: 'file';
+  cwd: string;
+  files: FileOperation[];
+}
+
+export interface FileOperation {
+  op: 'read' | 'write' | 'delete';
+  path: string;
+  /** The whole new text, where the tool gives it. */
+  content?: string;
+  /** The change, where the tool gives only that. */
+  replacements?: Replacement[];
+  /** With `write`: the file is renamed from here, so its content is not lost. */
+  movedFrom?: string;
+  /** With `write`: a folder is made. */
+  folder?: boolean;
+}
+
+export interface Replacement {
+  before: string;
+  after: string;
+  everywhere?: boolean;
+}
+
+export interface FetchAction {
+  kind: 'fetch';
+  cwd: string;
+  urls: string[];
+}
+
+/** An MCP call, or with no `server`, a tool of the agent's own that no adapter knows. */
+export interface ToolAction {
+  kind: 'tool';
+  cwd: string;
+  server?: string;
+  tool: string;
+  input: unknown;
+}

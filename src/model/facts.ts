@@ -1,0 +1,65 @@
+/**
+ * All that analysis and rules may know of the world. Arguments and answers are plain JSON, so that each question can be
+ * recorded and asked again at release. An answer is as narrow as its question: no time stamps.
+ */
+export interface Facts extends DiskFacts, GitFacts, SessionFacts {}
+
+export interface DiskFacts {
+  /** What is at an absolute path whose parent has no links. A last link is not followed. */
+  entry(path: string): Entry | undefined;
+  /** The sorted names in a folder. */
+  list(folder: string): string[] | undefined;
+  /** Undefined if the file is missing, not regular, binary or over the size limit. */
+  text(file: string): string | undefined;
+  /** Everything below a folder, without following links. `skip` holds names of folders to list but not enter. */
+  walk(folder: string, options?: { depth?: number; skip?: string[] }): Walk;
+  /** A variable of the agent's environment. Never ask for one that may hold a credential. */
+  variable(name: string): string | undefined;
+}
+
+export type Entry = { type: 'file' | 'folder' | 'other' } | { type: 'link'; target: string };
+
+export interface Walk {
+  /** Paths are relative to the folder. */
+  entries: { path: string; type: Entry['type'] }[];
+  /** False if the limit on files walked cut it short. */
+  complete: boolean;
+}
+
+/** `repository` is always the root of a working tree. */
+export interface GitFacts {
+  /** The root of the working tree that holds a path. */
+  repositoryOf(path: string): string | undefined;
+  /** The roots of all the repository's working trees, the main one first. */
+  worktrees(repository: string): string[];
+  remotes(repository: string): Remote[];
+  /** Undefined if HEAD is detached. */
+  currentBranch(repository: string): string | undefined;
+  /** What exists nowhere else at or below a path. Outside a repository, that is all of it. */
+  unsaved(path: string): Unsaved[];
+  /** The file is tracked, and is the same as in HEAD. */
+  isCommitted(file: string): boolean;
+  /** Git ignores the path, or would if it existed. */
+  isIgnored(path: string): boolean;
+}
+
+export interface Remote {
+  name: string;
+  fetchUrl: string;
+  pushUrl: string;
+}
+
+export interface Unsaved {
+  path: string;
+  /** `staged`: the index differs from HEAD, and the file is the same as the index. */
+  state: 'modified' | 'staged' | 'untracked' | 'ignored';
+  /** It is a whole ignored folder, or a folder outside any repository. */
+  folder?: boolean;
+}
+
+export interface SessionFacts {
+  /** This agent created the file or folder, and nobody else has put work into it. */
+  madeByAgent(path: string): boolean;
+  /** The process descends from a command of this session. */
+  startedByAgent(pid: number): boolean;
+}

@@ -1,0 +1,14 @@
+/** Past any of these the answer is "too large to check", which asks. */
+export const LIMITS = {
+  /** Of a command, and of each script that it runs. */
+  textLength: 1_000_000,
+  nesting: 200,
+  /** Words from one brace or glob expansion. */
+  words: 10_000,
+  /** Entries in one walk of a folder. */
+  walkedFiles: 20_000,
+  /** Simple commands and expansions followed for one action. */
+  steps: 50_000,
+} as const;
+
+export class TooLarge extends Error {}

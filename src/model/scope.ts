@@ -1,0 +1,21 @@
+/** The places that an action is judged against. Paths are absolute, with links resolved. */
+export interface Scope {
+  /** The workspace's folders. Empty when none is open. */
+  roots: string[];
+  home: string;
+  /** Temp folders, the preferred one first. */
+  temp: string[];
+  /** Scopegate's own state. */
+  stateFolder: string;
+  platform: 'linux' | 'darwin' | 'win32';
+}
+
+/** Narrows the workspace for one session. */
+export interface Task {
+  /** Globs, from the workspace root, of what may change. */
+  paths: string[];
+  /** Each is permitted, as far as the rules permit it, unless it is false. */
+  dependencies?: boolean;
+  network?: boolean;
+  push?: boolean;
+}

@@ -1,0 +1,44 @@
+import type { Effect } from './effect';
+
+export type Decision = 'allow' | 'ask' | 'deny';
+
+export const ASK_FROM = 40;
+export const DENY_FROM = 90;
+
+export function decisionFor(score: number): Decision {
+  if (score >= DENY_FROM) return 'deny';
+  return score >= ASK_FROM ? 'ask' : 'allow';
+}
+
+/** What one rule says of one effect. */
+export interface Finding {
+  /** `unsaved-work` */
+  rule: string;
+  /** 0 to 100 */
+  score: number;
+  /** "Deletes src/ (14 files). src/util.ts has changes that are not committed." */
+  message: string;
+  /** The resolved path, host or program. */
+  target?: string;
+  /** What the agent could do instead. */
+  advice?: string;
+  /** The ways to answer it for good, narrowest first. Empty if there is none. */
+  grants: Grant[];
+  effect?: Effect;
+}
+
+export interface Grant {
+  /** Stored by users, so a key keeps its meaning in every release. */
+  key: string;
+  /** Completes "Always allow …": "reading ~/code/other" */
+  label: string;
+}
+
+export interface Verdict {
+  decision: Decision;
+  /** That of the worst finding. */
+  score: number;
+  /** Worst first. An allowed action may have some too, to say why it passed. */
+  findings: Finding[];
+  effects: Effect[];
+}
