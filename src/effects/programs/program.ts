@@ -10,14 +10,18 @@ export type Handler = (call: Call) => Stream | undefined | void;
 
 /** What a program, or one of its subcommands, does with its command line. */
 export interface Program {
-  /** Options that take no value, with spaces between: `'-r --recursive -v'`. They may take one after `=`. */
+  /** Options that take no value, with spaces between: `'-r --recursive -v'`. They may take one after `=`. `-NUM` is `-20`. */
   flags?: string;
-  /** Options that take a value, each key with its spellings: `{ '-o --output': 'write' }`. */
+  /** Options that take a value, each key with its spellings: `{ '-o --output': 'write' }`. Several roles, several values. */
   options?: Record<string, Role | Role[]>;
   /** Options that take a value only when it is attached: `-i.bak`, `--color=auto`. */
   optional?: Record<string, Role>;
   /** No option beyond those listed can write, read or run anything, so others pass. Otherwise they are unknown. */
   open?: boolean;
+  /** No option at all can change the verdict, so a word that is only known at run time may be one. */
+  inert?: boolean;
+  /** False if a lone `--help` or `--version` does not stop it, as when it hands its arguments to a script. */
+  help?: false;
   /** The role of every operand, or one for each with the last repeated. `text` by default. */
   operands?: Role | Role[];
   /** The operand that is meant when there is none. */
@@ -64,7 +68,11 @@ export interface Arguments {
   subcommand: string[];
   /** Options in order, by their full spelling, the parents' included. */
   given: { name: string; value?: string }[];
-  /** `has('-f --force')` */
+  /** What the roles read and may print: the standard input, if there was no operand to read. */
+  inputs: Stream[];
+  /** In an open program: the places of operands that may be the value of the unlisted option before them. */
+  doubtful: Map<number, string>;
+  /** `has('-f --force')`. False after a later `--no-force`, and for `--force=false`. */
   has(spellings: string): boolean;
   /** The last one given. */
   value(spellings: string): string | undefined;

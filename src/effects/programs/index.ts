@@ -1,0 +1,19 @@
+/** Every program that Scopegate knows. */
+import type { Handler, Program, Programs } from './program';
+import { byName } from './spellings';
+
+/** One line a family. No name may be in two. */
+export const FAMILIES: Programs[] = [
+  // Files and text
+];
+
+let programs: Map<string, Program | Handler> | undefined;
+
+export function allPrograms(): ReadonlyMap<string, Program | Handler> {
+  programs ??= new Map(FAMILIES.flatMap((family) => [...byName(family)]));
+  return programs;
+}
+
+export function findProgram(name: string): Program | Handler | undefined {
+  return allPrograms().get(name);
+}

@@ -1,0 +1,156 @@
+/** Runs a program's table entry: finds the subcommand, gives each word its role, and works out what is printed. */
+import { isWild, NOTHING, type Stream, showText } from '../../shell/text';
+import type { Call } from '../call';
+import { type CommandLine, parseArguments } from './options';
+import type { Handler, Program, Role } from './program';
+import { applyRole } from './roles';
+import { byName, findOption, hasEffect, optionsOf } from './spellings';
+import { A_TOKEN, derived, someLinesOf } from './streams';
+
+/** Returns what the program prints, if anything is known of that. */
+export function applyProgram(program: Program | Handler, call: Call): Stream | undefined {
+  return enter(program, call, call.args);
+}
+
+/** The same call with other arguments. */
+export function withArgs(call: Call, args: string[]): Call {
+  return new Proxy(call, {
+    get(target, key): unknown {
+      if (key === 'args') return args;
+      if (key === 'in') return (folder: string): Call => withArgs(target.in(folder), args);
+      const member = Reflect.get(target, key);
+      return typeof member === 'function' ? member.bind(target) : member;
+    },
+  });
+}
+
+/** `parent` is the command line up to and including the subcommand that led here. */
+function enter(program: Program | Handler, call: Call, words: string[], parent?: CommandLine): Stream | undefined {
+  if (asksForHelp(program, words)) {
+    if (parent) applyOptions(call, parent);
+    return undefined;
+  }
+  if (typeof program === 'function') {
+    return program(parent ? withArgs(applyOptions(call, parent), words) : call) ?? undefined;
+  }
+  const chain = [...(parent?.chain ?? []), program];
+  if (!program.subcommands) return finish(program, call, inherit(parseArguments(words, chain), parent));
+
+  const head = inherit(parseArguments(words, chain, true), parent);
+  const [name, ...rest] = head.operands;
+  const subcommand = name === undefined ? undefined : byName(program.subcommands).get(name);
+  const unlisted = head.doubtful.get(0);
+  // In `tool --new a b`, either word may be the subcommand.
+  if (unlisted && rest.some((word) => !word.startsWith('-')) && (subcommand || !program.does)) {
+    reportUnlisted(call, head, unlisted);
+    const second = byName(program.subcommands).get(rest[0] as string);
+    if (second) enter(second, call, rest.slice(1), descend(head, rest[0] as string));
+    if (!subcommand) return undefined;
+  }
+  if (name !== undefined && subcommand) return enter(subcommand, call, rest, descend(head, name));
+
+  const line = inherit(parseArguments(words, chain), parent);
+  if (name === undefined || program.does || program.operands) return finish(program, call, line);
+  const named = [...line.subcommand, name];
+  const here = applyOptions(call, head);
+  if (isWild(name)) reportWild(here);
+  else here.unknown(`Scopegate does not know ${showText([call.name, ...named].join(' '))}.`, named);
+  return undefined;
+}
+
+function asksForHelp(program: Program | Handler, words: string[]): boolean {
+  const [word] = words;
+  if (words.length !== 1 || (word !== '--help' && word !== '--version')) return false;
+  return typeof program === 'function' || (program.help !== false && !findOption([program], word)?.roles.length);
+}
+
+function inherit(line: CommandLine, parent: CommandLine | undefined): CommandLine {
+  if (!parent) return line;
+  line.subcommand = parent.subcommand;
+  line.given = [...parent.given, ...line.given];
+  line.unlisted = [...parent.unlisted, ...line.unlisted];
+  line.wild ||= parent.wild;
+  return line;
+}
+
+function descend(head: CommandLine, name: string): CommandLine {
+  const line = inherit(parseArguments([], head.chain), head);
+  line.subcommand = [...head.subcommand, name];
+  return line;
+}
+
+function finish(program: Program, start: Call, line: CommandLine): Stream | undefined {
+  if (line.operands.length === 0 && program.defaultOperand !== undefined) line.operands = [program.defaultOperand];
+  const misplaced = program.optionsFirst && line.operands.length > 1 ? line.doubtful.get(0) : undefined;
+  if (misplaced && program.does) line.unlisted.push(misplaced);
+  if (line.wild && optionsMatter(program, line.chain)) reportWild(start);
+  const call = applyOperands(program, applyOptions(start, line), line);
+
+  const printed = program.does?.(call, line);
+  if (printed) return withInputs(printed, line.inputs);
+  if (program.prints === 'nothing') return NOTHING;
+  if (program.prints === 'token') return A_TOKEN;
+  if (program.prints === 'lines') return someLinesOf(line.inputs.length > 0 ? line.inputs : [call.stdin]);
+  return line.inputs.length > 0 ? derived([...line.inputs, call.stdin]) : undefined;
+}
+
+function withInputs(printed: Stream, inputs: Stream[]): Stream {
+  if (inputs.length === 0 || printed === NOTHING || printed === A_TOKEN) return printed;
+  return derived([printed, ...inputs], () => printed.text, printed.someLines);
+}
+
+/** True if some option could change the verdict. */
+function optionsMatter(program: Program, chain: Program[]): boolean {
+  if (program.inert) return false;
+  if (!program.open || (program.does && program.flags)) return true;
+  return chain.some((link) => [...optionsOf(link).values()].some(hasEffect));
+}
+
+/** Returns the call in the folder that the options lead to. */
+function applyOptions(start: Call, line: CommandLine): Call {
+  let call = start;
+  for (const name of new Set(line.unlisted)) reportUnlisted(call, line, name);
+  for (const { role, value } of line.given) {
+    if (role === 'folder' && value !== undefined) call = call.in(value);
+  }
+  for (const { name, role, value } of line.given) {
+    if (role && value !== undefined) collect(line, applyRole(call, role, value, [...line.subcommand, name]));
+  }
+  return call;
+}
+
+function applyOperands(program: Program, start: Call, line: CommandLine): Call {
+  const roles = [program.operands ?? 'text'].flat();
+  let call = start;
+  const apply = (candidates: Role[], word: string): void => {
+    for (const role of new Set(candidates)) {
+      if (role === 'folder') call = call.in(word);
+      else collect(line, applyRole(call, role, word, line.subcommand));
+    }
+  };
+  const last = roles.length - 1;
+  let doubts = 0;
+  line.operands.forEach((word, index) => {
+    // Each earlier word that may be a value, or may be an operand, shifts this one's place.
+    apply(roles.slice(Math.min(index - doubts, last), Math.min(index + line.strays.length, last) + 1), word);
+    if (line.doubtful.has(index)) doubts++;
+  });
+  for (const word of line.strays) apply(roles, word);
+  const firstRead = roles.indexOf('read');
+  if (firstRead >= line.operands.length - doubts) line.inputs.push(call.stdin);
+  return call;
+}
+
+function collect(line: CommandLine, input: Stream | undefined): void {
+  if (input) line.inputs.push(input);
+}
+
+function reportUnlisted(call: Call, line: CommandLine, name: string): void {
+  const program = [call.name, ...line.subcommand].join(' ');
+  call.unknown(`Scopegate does not know the option ${showText(name)} of ${program}.`, [...line.subcommand, name]);
+}
+
+/** A word that may be an option or a subcommand is only known when the command runs. */
+export function reportWild(call: Call): void {
+  call.report({ kind: 'unknown', cause: 'value', what: `An argument of ${call.name} is only known when it runs.` });
+}
