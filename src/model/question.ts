@@ -1,0 +1,88 @@
+/** What a person is asked, and what they can answer. All of it is plain data; times are milliseconds since 1970. */
+import type { Action } from './action';
+import type { Task } from './scope';
+import type { Finding, Grant } from './verdict';
+
+export interface Question {
+  /** A question that is asked again after a change has a new id, so a stale click approves nothing. */
+  id: string;
+  /** The id of the action in history. */
+  actionId: string;
+  asker: Asker;
+  action: Action;
+  workspace: string[];
+  score: number;
+  /** Those that ask, worst first. `effect.origin` has the offending span and a script's lines. */
+  findings: Finding[];
+  askedAt: number;
+  /** When the agent will be told to go on without an answer. */
+  deadline: number;
+  /** How many identical calls wait. At 0 the agent has moved on, and allowing releases one identical retry. */
+  waiting: number;
+  /** What "for this session" and "always" can save, narrowest first. Empty if they are not offered. */
+  choices: Grant[][];
+  /** The globs that "Add to task" would add, where it is offered. */
+  taskAdditions?: string[];
+  /** It was allowed, but the world changed before its release. One sentence for each difference. */
+  changes?: string[];
+  /** "The agent was denied this 2 minutes ago, as `rm -rf src`." */
+  anotherRoute?: string;
+  /** Why it could not be undone, where no snapshot could be taken. */
+  cannotUndo?: string;
+}
+
+export interface Asker {
+  /** `copilot` */
+  agent: string;
+  /** "GitHub Copilot" */
+  name: string;
+  session: string;
+  subagent?: string;
+  /** The process id of the shell, where the command was typed into a terminal. "Take over" is offered then. */
+  terminal?: number;
+}
+
+/** `choice` is an index into `Question.choices`, and 0 unless given. */
+export type Answer =
+  | { kind: 'once' }
+  | { kind: 'session'; choice?: number; subagents?: boolean }
+  | { kind: 'always'; choice?: number; everywhere?: boolean }
+  | { kind: 'add-to-task' }
+  | { kind: 'take-over' }
+  | { kind: 'deny'; note?: string };
+
+/** `watch` records what it would have held, `pause` judges nothing, and `halt` denies everything. */
+export type Mode = { kind: 'enforce' } | { kind: 'watch' } | { kind: 'pause'; until: number } | { kind: 'halt' };
+
+export interface SavedGrant extends Grant {
+  id: string;
+  grantedAt: number;
+  /** It holds in all of this repository's worktrees. With none, it holds everywhere. */
+  repository?: string;
+  /** It ends with this session. */
+  session?: string;
+  /** It can be written as a rule of the shared file. */
+  promotable: boolean;
+}
+
+/** A session that has acted lately and has not ended. */
+export interface LiveSession {
+  id: string;
+  agent: string;
+  name: string;
+  workspace: string[];
+  lastActive: number;
+  task?: Task;
+  /** Drawn from the user's last prompt. It has no force until it is set as the task. */
+  proposal?: Task;
+}
+
+export interface TerminalState {
+  /** The process id of its shell. */
+  pid: number;
+  /** `unsupported`: an agent's terminal whose shell cannot be held. `user`: it is never held or recorded. */
+  state: 'gated' | 'unsupported' | 'user';
+  /** `bash 5.2.15` */
+  shell: string;
+  agent?: string;
+}

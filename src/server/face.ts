@@ -1,0 +1,39 @@
+/** What an editor window gives to `openWindow`, and what it gets back. */
+import type { Controls } from '../gate/controls';
+import type { TerminalState } from '../model/question';
+
+export interface WindowOptions {
+  /** The extension's folder, which holds `dist/` and `shims/`. */
+  packageRoot: string;
+  /** The window's own environment, before any of `GateWindow.environment` is applied. It names the state folder. */
+  env: NodeJS.ProcessEnv;
+  /** The workspace's folders. */
+  roots: string[];
+  /** The longest that an agent is kept waiting for an answer. An agent's own limit may shorten it. */
+  answerSeconds?: () => number;
+  /** A fault that the user should be able to find. */
+  onError: (error: Error) => void;
+}
+
+export interface GateWindow {
+  controls: Controls;
+  /** What makes shells load the shims. */
+  environment: ShimEnvironment;
+  /** Tells other windows what to send here. `terminals` holds the process ids of all of this window's terminals. */
+  update(state: { roots?: string[]; terminals?: number[]; focused?: boolean }): void;
+  /** The terminals whose shim has reported. One that is missing here has no shim. */
+  terminals(): TerminalState[];
+  /** `user` takes a terminal over, at once. `agent` holds in zsh at once, and in bash from its next prompt. */
+  markTerminal(pid: number, owner: 'agent' | 'user'): void;
+  /** Refuses whatever is held, and stops listening. */
+  close(): Promise<void>;
+}
+
+export interface ShimEnvironment {
+  /** To set in each new terminal. The values outlast a reload and an update. */
+  terminal: Record<string, string>;
+  /** To put before PROMPT_COMMAND once bash has read the user's own files. */
+  promptCommand: string;
+  /** To set in the extension host, for the shells and hooks that other extensions start. */
+  host: Record<string, string>;
+}
