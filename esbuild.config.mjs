@@ -12,3 +12,4 @@ const forNode = {
 };
 
 await build({ ...forNode, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } });
+await build({ ...forNode, entryPoints: { extension: 'src/editor/extension.ts' }, external: ['vscode'] });

@@ -1,0 +1,59 @@
+/** A throwaway home with its own editor settings and extensions. Nothing of the real home reaches an editor. */
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { run } from '../run.mjs';
+
+/** What an editor needs to find programs and a screen. */
+const KEPT = [
+  'PATH',
+  'DISPLAY',
+  'WAYLAND_DISPLAY',
+  'XAUTHORITY',
+  'XDG_RUNTIME_DIR',
+  'SystemRoot',
+  'ComSpec',
+  'PATHEXT',
+];
+
+const CALM = {
+  'workbench.startupEditor': 'none',
+  'workbench.tips.enabled': false,
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  'extensions.ignoreRecommendations': true,
+  'extensions.autoCheckUpdates': false,
+  'remote.autoForwardPorts': false,
+  'telemetry.telemetryLevel': 'off',
+  'update.mode': 'none',
+  'git.openRepositoryInParentFolders': 'never',
+  'terminal.integrated.initialHint': false,
+  'terminal.integrated.defaultProfile.linux': 'bash',
+};
+
+export function createProfile(settings = {}) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'scopegate-')));
+  const [home, userData, extensions, temp] = ['home', 'data', 'extensions', 'tmp'].map((name) => join(root, name));
+  for (const folder of [home, extensions, temp]) mkdirSync(folder);
+  writeFiles(userData, { 'User/settings.json': JSON.stringify({ ...CALM, ...settings }, null, 2) });
+  const kept = KEPT.filter((name) => process.env[name]).map((name) => [name, process.env[name]]);
+  const env = { ...Object.fromEntries(kept), HOME: home, USERPROFILE: home, TMPDIR: temp, TEMP: temp, LANG: 'C.UTF-8' };
+  const remove = () => rmSync(root, { recursive: true, force: true, maxRetries: 10 });
+  return { root, home, userData, extensions, env, remove };
+}
+
+/** `files` maps paths below `folder` to their text. */
+export function writeFiles(folder, files) {
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+}
+
+export function createRepository(profile, folder, files) {
+  writeFiles(folder, files);
+  const git = (...args) => run('git', args, { cwd: folder, env: profile.env });
+  git('init', '-q', '-b', 'main');
+  git('add', '.');
+  git('-c', 'user.name=Demo', '-c', 'user.email=demo@example.com', 'commit', '-qm', 'Start');
+}

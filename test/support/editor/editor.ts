@@ -1,0 +1,94 @@
+/** A real editor with the packaged extension installed, in a throwaway home. */
+import { execFileSync } from 'node:child_process';
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { test as base } from 'vitest';
+import { installExtension } from '../../../scripts/editor/launch.mjs';
+import { createProfile, createRepository, writeFiles } from '../../../scripts/editor/profile.mjs';
+import { ROOT } from '../../../scripts/run.mjs';
+import { listenForHosts } from './host';
+import { Window } from './window';
+import { startWorkbench } from './workbench.mjs';
+
+if (!process.env.SCOPEGATE_TEST_SETUP) throw new Error('Run these tests with `npm run test:editor -- FILE`.');
+export const setup = JSON.parse(process.env.SCOPEGATE_TEST_SETUP);
+
+const SETTINGS = {
+  // So that a terminal's text, menus and dialogs are all in the page.
+  'terminal.integrated.gpuAcceleration': 'off',
+  'window.menuStyle': 'custom',
+  'window.dialogStyle': 'custom',
+  'workbench.reduceMotion': 'on',
+  'workbench.colorTheme': 'Default Dark Modern',
+  'terminal.integrated.confirmOnKill': 'never',
+};
+
+const PROJECT = {
+  'README.md': '# App\n',
+  '.gitignore': 'dist\n.env\n',
+  'src/index.ts': "export const greeting = 'hello';\n",
+  'docs/guide.md': '# Guide\n',
+};
+
+export type Editor = Awaited<ReturnType<typeof startEditor>>;
+
+/** An editor of a test's own, which it must `stop`. Most tests should take the shared one from `test`. */
+export async function startEditor(settings: Record<string, unknown> = {}) {
+  const profile = createProfile({ ...SETTINGS, ...settings });
+  const { home } = profile;
+  const [workspace, outside] = [join(home, 'code/app'), join(home, 'code/other')];
+  createRepository(profile, workspace, PROJECT);
+  writeFiles(outside, { 'notes.txt': 'Not part of the app.\n' });
+  writeFiles(home, { '.bashrc': "PS1='\\W \\$ '\n", '.zshrc': "PS1='%1~ %# '\n" });
+  cpSync(join(import.meta.dirname, 'driver'), join(profile.extensions, 'scopegate-tests.driver-1.0.0'), {
+    recursive: true,
+  });
+  installExtension(setup.editors.full, profile, setup.vsix);
+
+  const hosts = await listenForHosts();
+  profile.env.SCOPEGATE_TEST_DRIVER = String(hosts.port);
+  const workbench = await startWorkbench(setup.editors.full, profile);
+  const stop = async () => {
+    await workbench.stop();
+    hosts.close();
+    profile.remove();
+  };
+  /** With no folder, an empty window. */
+  const openWindow = async (folder?: string) => {
+    const host = hosts.next();
+    const opened = new Window(await workbench.open(folder), hosts.next);
+    await opened.attach(host);
+    return opened;
+  };
+  const window = await openWindow(workspace).catch(async (error) => {
+    await stop();
+    throw error;
+  });
+
+  /** Runs `scopegate ARGS` in the workspace, as its user, and returns what it prints. */
+  const cli = (...args: string[]) =>
+    execFileSync(process.execPath, [join(ROOT, 'dist/cli.js'), ...args], {
+      cwd: workspace,
+      env: profile.env,
+      encoding: 'utf8',
+    });
+  return { profile, home, workspace, outside, stateFolder: join(home, '.scopegate'), window, openWindow, cli, stop };
+}
+
+/** `editor` is shared by every file, so use names of your own and put back what you change. */
+export const test = base.extend<{ editor: Editor; window: Window }>({
+  editor: [
+    // biome-ignore lint/correctness/noEmptyPattern: vitest reads a fixture's needs from this pattern
+    async ({}, use) => {
+      const editor = await startEditor();
+      await use(editor);
+      await editor.stop();
+    },
+    { scope: 'worker' },
+  ],
+  window: async ({ editor, task }, use) => {
+    await use(editor.window);
+    if (task.result?.state === 'fail') await editor.window.screenshot(`failed ${task.name}`);
+    await editor.window.tidy();
+  },
+});
