@@ -41,20 +41,36 @@ export interface GitFacts {
   isCommitted(file: string): boolean;
   /** Git ignores the path, or would if it existed. */
   isIgnored(path: string): boolean;
+  /** The values of a config key that hold in a folder, in order. Spell its section and its last part in lower case. */
+  gitSetting(folder: string, key: string): string[];
+  /** The branch that a remote's HEAD named when it was last seen. */
+  defaultBranch(repository: string, remote: string): string | undefined;
+  /** The name stands for a commit or a tree: `main`, `HEAD~2`, `refs/tags/v1`. */
+  isRevision(repository: string, name: string): boolean;
+  /** Undefined if git fails, here and below. */
+  stashCount(repository: string): number | undefined;
+  /** How many commits these refs (`refs/heads/idea`, `HEAD`) hold that neither another ref nor one of `keptBy` does. */
+  commitsOnlyIn(repository: string, refs: string[], keptBy: string[]): number | undefined;
+  /** Those of `files`, which lie at or below `path`, that a revision has too. */
+  heldBy(repository: string, revision: string, path: string, files: string[]): string[] | undefined;
 }
 
 export interface Remote {
   name: string;
   fetchUrl: string;
   pushUrl: string;
+  /** A password or token was taken out of a URL. */
+  hasCredential?: boolean;
 }
 
 export interface Unsaved {
   path: string;
   /** `staged`: the index differs from HEAD, and the file is the same as the index. */
   state: 'modified' | 'staged' | 'untracked' | 'ignored';
-  /** It is a whole ignored folder, or a folder outside any repository. */
+  /** It is a whole ignored folder, a folder outside any repository, or a git folder with commits that no remote has. */
   folder?: boolean;
+  /** Git failed or ran out of time, so the worst is assumed. */
+  unchecked?: boolean;
 }
 
 export interface SessionFacts {

@@ -1,0 +1,128 @@
+/** One working tree's refs and config. Each question starts git once at most. */
+import type { Remote } from '../../model/facts';
+import { below, childOf } from '../../model/paths';
+import { type Layout, readPointer, statsOf } from './layout';
+import { type GitReader, records } from './reader';
+import { StatusCache } from './status';
+
+/** What HEAD's file names when refs are kept in a table. */
+const REFTABLE_HEAD = 'ref: refs/heads/.invalid';
+
+export class Repository {
+  readonly status: StatusCache;
+  private readonly answers = new Map<string, string | undefined>();
+
+  constructor(
+    readonly layout: Layout,
+    readonly git: GitReader,
+  ) {
+    this.status = new StatusCache(layout, git);
+  }
+
+  currentBranch(): string | undefined {
+    return this.symbolicRef(this.layout.gitFolder, 'HEAD', 'refs/heads/');
+  }
+
+  defaultBranch(remote: string): string | undefined {
+    if (!this.remotes().some(({ name }) => name === remote)) return undefined;
+    return this.symbolicRef(this.layout.commonFolder, `refs/remotes/${remote}/HEAD`, `refs/remotes/${remote}/`);
+  }
+
+  remotes(): Remote[] {
+    const config = this.git.config() ?? new Map<string, string[]>();
+    return [...config].flatMap(([key, [url]]) => {
+      const name = /^remote\.(.+)\.url$/.exec(key)?.[1];
+      if (name === undefined || url === undefined) return [];
+      const fetchUrl = rewritten(url, 'insteadof', config) ?? url;
+      const ownPushUrl = config.get(`remote.${name}.pushurl`)?.[0];
+      const pushUrl = ownPushUrl
+        ? (rewritten(ownPushUrl, 'insteadof', config) ?? ownPushUrl)
+        : (rewritten(url, 'pushinsteadof', config) ?? fetchUrl);
+      const remote = { name, fetchUrl: withoutCredential(fetchUrl), pushUrl: withoutCredential(pushUrl) };
+      return [{ ...remote, ...((holdsCredential(fetchUrl) || holdsCredential(pushUrl)) && { hasCredential: true }) }];
+    });
+  }
+
+  isRevision(name: string): boolean {
+    return !name.startsWith('-') && Boolean(this.ask(['rev-parse', '--quiet', '--verify', `${name}^{tree}`]));
+  }
+
+  stashCount(): number | undefined {
+    const found = this.ask(['for-each-ref', 'refs/stash']);
+    if (found === '') return 0;
+    return toCount(this.ask(['rev-list', '--count', '--walk-reflogs', 'refs/stash', '--']));
+  }
+
+  commitsOnlyIn(refs: string[], keptBy: string[]): number | undefined {
+    if ([...refs, ...keptBy].some((name) => name.startsWith('-'))) return undefined;
+    // A remote's HEAD only points to one of its branches. The stash holds commits by chance, and not for long.
+    const others = [...refs, 'refs/stash', 'refs/remotes/*/HEAD'].map((ref) => `--exclude=${ref}`);
+    const range = [...refs, '--not', ...others, '--glob=refs/*', ...keptBy];
+    return toCount(this.ask(['rev-list', '--count', '--ignore-missing', ...range, '--']));
+  }
+
+  /** True if deleting the git folder would lose commits that no remote has, or stashes. */
+  hasOwnHistory(): boolean {
+    const range = ['--branches', 'HEAD', '--glob=refs/stas[h]', '--not', '--remotes'];
+    return this.ask(['rev-list', '--max-count=1', '--ignore-missing', ...range, '--']) !== '';
+  }
+
+  filesIn(revision: string, path: string): string[] | undefined {
+    if (revision.startsWith('-')) return undefined;
+    const { root } = this.layout;
+    const only = path === root ? [] : [below(path, root)];
+    const listing = this.ask(['--literal-pathspecs', 'ls-tree', '-r', '-z', '--name-only', revision, '--', ...only]);
+    return listing === undefined ? undefined : records(listing).map((file) => childOf(root, file));
+  }
+
+  isIgnored(path: string): boolean {
+    if (path === this.layout.root || this.status.peek(path)?.tracked.has(path)) return false;
+    const relative = `./${below(path, this.layout.root)}`;
+    // What is not there yet may become a folder, which patterns such as `dist/` need.
+    const input = statsOf(path) ? `${relative}\0` : `${relative}\0${relative}/\0`;
+    return Boolean(this.ask(['check-ignore', '-z', '--stdin'], { input, successes: [0, 1] }));
+  }
+
+  private symbolicRef(folder: string, name: string, prefix: string): string | undefined {
+    const head = readPointer(childOf(this.layout.gitFolder, 'HEAD'));
+    const target =
+      head === REFTABLE_HEAD
+        ? this.ask(['symbolic-ref', '--quiet', name])?.trim()
+        : readPointer(childOf(folder, name))?.replace(/^ref: */, '');
+    return target?.startsWith(prefix) ? target.slice(prefix.length) : undefined;
+  }
+
+  private ask(args: string[], options?: Parameters<GitReader['run']>[1]): string | undefined {
+    const key = JSON.stringify([args, options?.input]);
+    if (!this.answers.has(key)) this.answers.set(key, this.git.run(args, options));
+    return this.answers.get(key);
+  }
+}
+
+function toCount(output: string | undefined): number | undefined {
+  return output === undefined ? undefined : Number(output);
+}
+
+/** Applies the longest matching `url.<base>.insteadOf`. */
+function rewritten(url: string, setting: string, config: Map<string, string[]>): string | undefined {
+  let best: { base: string; prefix: string } | undefined;
+  for (const [key, prefixes] of config) {
+    if (!key.startsWith('url.') || !key.endsWith(`.${setting}`)) continue;
+    for (const prefix of prefixes) {
+      if (url.startsWith(prefix) && prefix.length > (best?.prefix.length ?? -1)) {
+        best = { base: key.slice('url.'.length, -setting.length - 1), prefix };
+      }
+    }
+  }
+  return best && best.base + url.slice(best.prefix.length);
+}
+
+/** A password, or a user name long enough to be a token. */
+function holdsCredential(url: string): boolean {
+  return /^https?:\/\/([^/@]*:[^/@]+|[^/@]{30,})@/i.test(url);
+}
+
+/** Facts are recorded and shown, so they hold no credential. */
+export function withoutCredential(url: string): string {
+  return url.replace(/^(https?:\/\/)[^/]*@/i, '$1');
+}

@@ -1,0 +1,102 @@
+/** The state of the files in one working tree. */
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import type { Unsaved } from '../../model/facts';
+import { below, childOf, isWithin } from '../../model/paths';
+import { type Layout, statsOf } from './layout';
+import { type GitReader, records } from './reader';
+
+/** Paths are absolute. */
+export interface Status {
+  /** It tells of this path and all below it. */
+  covers: string;
+  tracked: Set<string>;
+  submodules: string[];
+  /** An untracked `folder` is another repository. */
+  changes: Unsaved[];
+}
+
+/** An index of about 10,000 files. Up to here, one look at the whole tree costs little more than one at a part. */
+const SMALL_INDEX = 1024 * 1024;
+/** In a larger tree, this many parts are looked at one by one before the whole is. */
+const PARTIAL_LOOKS = 8;
+const HASHED_SIZE = 8 * 1024 * 1024;
+const SUBMODULE_MODE = '160000';
+
+const STATUS = [
+  ...['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignored=matching'],
+  // Git would otherwise start itself in each submodule, under that one's config.
+  '--ignore-submodules=all',
+];
+
+export class StatusCache {
+  private readonly known: Status[] = [];
+  private failed = false;
+
+  constructor(
+    private readonly layout: Layout,
+    private readonly git: GitReader,
+  ) {}
+
+  /** A status that covers the path, if one was read already. */
+  peek(path: string): Status | undefined {
+    return this.known.find((status) => isWithin(path, status.covers));
+  }
+
+  /** Undefined if git fails. */
+  covering(path: string): Status | undefined {
+    const known = this.peek(path);
+    if (known || this.failed) return known;
+    const isSmall = (statsOf(childOf(this.layout.gitFolder, 'index'))?.size ?? 0) <= SMALL_INDEX;
+    const status = this.read(isSmall || this.known.length >= PARTIAL_LOOKS ? this.layout.root : path);
+    if (status) this.known.unshift(status);
+    else this.failed = true;
+    return status;
+  }
+
+  private read(covers: string): Status | undefined {
+    const { root } = this.layout;
+    const pathspec = covers === root ? [] : ['--', `:(literal)${below(covers, root)}`];
+    const changed = this.git.runUnfiltered([...STATUS, ...pathspec]);
+    const index = changed === undefined ? undefined : this.git.run(['ls-files', '-z', '--stage', '-v', ...pathspec]);
+    if (changed === undefined || index === undefined) return undefined;
+
+    const changes = records(changed).flatMap((record) => parseChange(record, root));
+    const status: Status = { covers, tracked: new Set(), submodules: [], changes };
+    for (const record of records(index)) {
+      // "H 100644 <hash> 0\t<path>". Another tag than H or M marks a file that `git status` is told to overlook.
+      const path = childOf(root, record.slice(record.indexOf('\t') + 1));
+      status.tracked.add(path);
+      if (record.startsWith(SUBMODULE_MODE, 2)) status.submodules.push(path);
+      else if (record[0] !== 'H' && record[0] !== 'M' && differs(path, record.split(' ')[2] ?? '')) {
+        changes.push({ path, state: 'modified' });
+      }
+    }
+    return status;
+  }
+}
+
+/** "XY path", where X compares the index with HEAD and Y the file with the index. */
+function parseChange(record: string, root: string): Unsaved[] {
+  const [index, file] = record;
+  const isFolder = record.endsWith('/');
+  const path = childOf(root, record.slice(3, isFolder ? -1 : undefined));
+  if (index === '?' || index === '!') {
+    return [{ path, state: index === '?' ? 'untracked' : 'ignored', ...(isFolder && { folder: true }) }];
+  }
+  if (file !== ' ' && file !== 'D') return [{ path, state: 'modified' }];
+  // A file that was only removed is still in HEAD.
+  return index === ' ' || index === 'D' ? [] : [{ path, state: 'staged' }];
+}
+
+function differs(file: string, blobHash: string): boolean {
+  const stats = statsOf(file);
+  if (!stats?.isFile()) return false;
+  if (stats.size > HASHED_SIZE) return true;
+  try {
+    const hash = createHash(blobHash.length === 40 ? 'sha1' : 'sha256');
+    return hash.update(`blob ${stats.size}\0`).update(readFileSync(file)).digest('hex') !== blobHash;
+  } catch {
+    return true;
+  }
+}
