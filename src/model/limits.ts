@@ -7,6 +7,8 @@ export const LIMITS = {
   words: 10_000,
   /** Entries in one walk of a folder. */
   walkedFiles: 20_000,
+  /** Entries looked at when a folder is searched for secret files. */
+  searchedFiles: 300_000,
   /** Simple commands and expansions followed for one action. */
   steps: 50_000,
 } as const;

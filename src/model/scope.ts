@@ -8,6 +8,14 @@ export interface Scope {
   /** Scopegate's own state. */
   stateFolder: string;
   platform: 'linux' | 'darwin' | 'win32';
+  /** Parts of the home that a variable or a link has put elsewhere. */
+  moved?: Moved[];
+}
+
+export interface Moved {
+  /** Where it is by default, from the home: `.claude` */
+  name: string;
+  path: string;
 }
 
 /** Narrows the workspace for one session. */
