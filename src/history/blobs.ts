@@ -1,0 +1,77 @@
+/** The content of files, kept under its hash. */
+import { createHash, randomUUID } from 'node:crypto';
+import { constants, createReadStream, existsSync, type Stats } from 'node:fs';
+import { chmod, copyFile, lstat, mkdir, readFile, readlink, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { FileState } from '../model/event';
+import { ignoreMissing } from './errors';
+import { OWNER_FILE, OWNER_FOLDER, sha256 } from './layout';
+
+const READ_AT_ONCE = 1024 * 1024;
+
+export class Blobs {
+  constructor(private readonly folder: string) {}
+
+  pathOf(hash: string): string {
+    return join(this.folder, hash.replace(/[^0-9a-f]/g, ''));
+  }
+
+  async isIntact(hash: string): Promise<boolean> {
+    return (await hashOf(this.pathOf(hash)).catch(ignoreMissing)) === hash;
+  }
+
+  /** Saves what is at a path. Devices, sockets and pipes have no state. */
+  async save(path: string, stats: Stats): Promise<FileState | undefined> {
+    if (!stats.isFile()) return stateOf(path, stats);
+    const content = stats.size <= READ_AT_ONCE ? await readFile(path) : undefined;
+    let hash = content ? sha256(content) : await hashOf(path);
+    if (!existsSync(this.pathOf(hash))) {
+      await mkdir(this.folder, { recursive: true, mode: OWNER_FOLDER });
+      const draft = join(this.folder, `draft-${randomUUID()}`);
+      try {
+        if (content) await writeFile(draft, content, { mode: OWNER_FILE });
+        else hash = await copyAndHash(path, draft);
+        await rename(draft, this.pathOf(hash));
+      } catch (error) {
+        await rm(draft, { force: true });
+        throw error;
+      }
+    }
+    return { type: 'file', hash, size: stats.size, mode: modeOf(stats) };
+  }
+}
+
+export function statsOf(path: string): Promise<Stats | undefined> {
+  return lstat(path).catch(ignoreMissing);
+}
+
+export async function stateOf(path: string, stats: Stats): Promise<FileState | undefined> {
+  if (stats.isSymbolicLink()) return { type: 'link', target: await readlink(path) };
+  if (stats.isDirectory()) return { type: 'folder', mode: modeOf(stats) };
+  if (!stats.isFile()) return undefined;
+  return { type: 'file', hash: await hashOf(path), size: stats.size, mode: modeOf(stats) };
+}
+
+export function sameState(a: FileState | undefined, b: FileState | undefined): boolean {
+  if (a?.type === 'file' && b?.type === 'file') return a.hash === b.hash && a.mode === b.mode;
+  if (a?.type === 'link' && b?.type === 'link') return a.target === b.target;
+  if (a?.type === 'folder' && b?.type === 'folder') return a.mode === b.mode;
+  return a === b;
+}
+
+function modeOf(stats: Stats): number {
+  return stats.mode & 0o7777;
+}
+
+async function hashOf(file: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(file)) hash.update(chunk);
+  return hash.digest('hex');
+}
+
+/** The copy is hashed anew, in case the file changed meanwhile. */
+async function copyAndHash(file: string, copy: string): Promise<string> {
+  await copyFile(file, copy, constants.COPYFILE_FICLONE);
+  await chmod(copy, OWNER_FILE);
+  return hashOf(copy);
+}

@@ -1,0 +1,33 @@
+const CAUSES: Record<string, string> = {
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EROFS: 'the disk is read-only',
+  EACCES: 'permission is denied',
+  EPERM: 'permission is denied',
+};
+
+/** Its message is fit to show to the user. */
+export class HistoryError extends Error {}
+
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** Completes "… because ". */
+export function causeOf(error: unknown): string {
+  return CAUSES[codeOf(error) ?? ''] ?? (error instanceof Error ? error.message : String(error));
+}
+
+/** For `catch`: a path that is not there gives undefined, and any other failure is thrown on. */
+export function ignoreMissing(error: unknown): undefined {
+  if (codeOf(error) !== 'ENOENT' && codeOf(error) !== 'ENOTDIR') throw error;
+  return undefined;
+}
+
+export function unlessMissing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    return ignoreMissing(error);
+  }
+}

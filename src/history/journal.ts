@@ -1,0 +1,45 @@
+/** Appends events to a session's log and to the ledger. */
+import { closeSync, mkdirSync, openSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { EVENT_VERSION, type EventBody, type HistoryEvent, type LedgerEntry } from '../model/event';
+import { append } from './chain';
+import { causeOf, HistoryError } from './errors';
+import { type ChainFiles, keyOf, type Layout, newEventId, OWNER_FILE, OWNER_FOLDER } from './layout';
+
+export function writeEvent(layout: Layout, session: string, body: EventBody): string {
+  return write(layout, layout.session(keyOf(session)), session, body);
+}
+
+export function writeLedger(layout: Layout, session: string, body: LedgerEntry): void {
+  write(layout, layout.ledger, session, body);
+}
+
+export function hasEvents({ log }: ChainFiles): boolean {
+  try {
+    return statSync(log).size > 0;
+  } catch {
+    return false;
+  }
+}
+
+function write(layout: Layout, files: ChainFiles, session: string, body: EventBody): string {
+  const id = newEventId(keyOf(session));
+  const event: HistoryEvent = { v: EVENT_VERSION, id, time: new Date().toISOString(), session, ...body };
+  try {
+    if (!hasEvents(files)) start(layout, files, session);
+    append(files, event);
+    return id;
+  } catch (error) {
+    if (error instanceof HistoryError) throw error;
+    throw new HistoryError(`History cannot be written to ${layout.folder}: ${causeOf(error)}.`, { cause: error });
+  }
+}
+
+/** In this order, a kill at any point leaves nothing that looks like tampering. */
+function start(layout: Layout, files: ChainFiles, session: string): void {
+  for (const file of [files.head, files.log]) {
+    mkdirSync(dirname(file), { recursive: true, mode: OWNER_FOLDER });
+    closeSync(openSync(file, 'a', OWNER_FILE));
+  }
+  if (files !== layout.ledger) writeLedger(layout, session, { type: 'opened' });
+}

@@ -1,0 +1,73 @@
+/** Where history keeps what, below the state folder. */
+import { createHash, randomBytes } from 'node:crypto';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { unlessMissing } from './errors';
+
+export const OWNER_FOLDER = 0o700;
+export const OWNER_FILE = 0o600;
+
+const KEY = /^[0-9a-f]{24}$/;
+const KEY_DIGITS_IN_ID = 4;
+
+export interface ChainFiles {
+  log: string;
+  /** Kept apart from the log, so that the loss of a log's end shows. */
+  head: string;
+}
+
+export interface SessionFiles extends ChainFiles {
+  key: string;
+  folder: string;
+  blobs: string;
+  made: string;
+  /** These two are caches. */
+  summary: string;
+  listing: string;
+}
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash('sha256').update(data).digest('hex');
+}
+
+/** An agent chooses its session's id, so the id itself never becomes a file name. */
+export function keyOf(session: string): string {
+  return sha256(session).slice(0, 24);
+}
+
+/** It starts like its session's key, so that an event can be found without reading every session. */
+export function newEventId(key: string): string {
+  return key.slice(0, KEY_DIGITS_IN_ID) + randomBytes(6).toString('hex');
+}
+
+export function mayHoldEvent(key: string, id: string): boolean {
+  return key.startsWith(id.slice(0, KEY_DIGITS_IN_ID));
+}
+
+export class Layout {
+  readonly folder: string;
+  readonly ledger: ChainFiles;
+
+  constructor(readonly stateFolder: string) {
+    this.folder = join(stateFolder, 'history');
+    this.ledger = { log: join(this.folder, 'ledger.jsonl'), head: join(this.folder, 'heads', 'ledger') };
+  }
+
+  session(key: string): SessionFiles {
+    const folder = join(this.folder, 'sessions', key);
+    return {
+      key,
+      folder,
+      log: join(folder, 'log.jsonl'),
+      head: join(this.folder, 'heads', key),
+      blobs: join(folder, 'blobs'),
+      made: join(folder, 'made'),
+      summary: join(folder, 'summary'),
+      listing: join(folder, 'listing'),
+    };
+  }
+
+  keysIn(part: 'sessions' | 'heads'): string[] {
+    return (unlessMissing(() => readdirSync(join(this.folder, part))) ?? []).filter((name) => KEY.test(name));
+  }
+}

@@ -1,0 +1,67 @@
+/** Finds secrets in text. A mask is as long as what it hides, so that offsets into the text still hold. */
+
+const NAME = String.raw`(?:passw(?:or)?d|passphrase|[_-]pwd|[_-]pass|secret|token|credentials?|(?:api|access|private|secret|account|signing|encryption|license|master)[_-]?key|_key|[_-]auth)(?:[_-]?(?:base|value|key|id|\d+))?`;
+const VALUE = String.raw`(?:\\?"([^"\n]{1,4096}?)\\?"|'([^'\n]{1,4096})'|([^\s"'\`;&|<>(),\\]+))`;
+const SAME_COMMAND = String.raw`\b[^\n;&|]{0,300}?\s`;
+
+/** In each, the first group that matches is the secret. */
+const PATTERNS = [
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----([\s\S]*?)(?:-----END|$)/dg,
+  /\b((?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|pypi-|dop_v1_|shpat_|whsec_|xox[abeprs]-|xapp-|sk-|[sr]k_(?:live|test)_|AIza|ya29\.)(?=[\w-]{0,80}[A-Z\d])[\w-]{16,})/dg,
+  /\b((?:AKIA|ASIA)[A-Z\d]{16})\b/dg,
+  /(?<![\w-])(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/dg,
+  /\b(SG\.[\w-]{16,64}\.[\w-]{16,})/dg,
+  /hooks\.slack\.com\/services\/([\w/]+)/dg,
+  /:\/\/[^\s/:@"']{0,200}:([^\s/"']{1,500})@/dg,
+  /https?:\/\/([\w-]{20,500})@/dg,
+  /[?&](?:key|sig|signature|x-amz-signature)=([^\s&"']+)/dgi,
+  /\b(?:authorization|cookie)\\?["']?: {0,4}\\?["']?(?:(?:bearer|basic|token) )?([^\n"'\\]+)/dgi,
+  /\bbearer ((?=[a-z]{0,40}[\d._-])[\w.~+/=-]{8,})/dgi,
+  new RegExp(String.raw`${NAME}\\?["']?(?:=| = |: {0,4})${VALUE}`, 'dgi'),
+  new RegExp(String.raw`(?:\s--?[\w-]{0,30}?|\bset [\w./:-]{0,80}?)${NAME} (?!-)${VALUE}`, 'dgi'),
+  new RegExp(
+    String.raw`\b(?:password|passphrase|token|secret|key) (?:is:? )?(?=["']?[^\s/]{0,40}\d)(?=[^\s/]{8})${VALUE}`,
+    'dgi',
+  ),
+  new RegExp(String.raw`\b(?:identified by|password) (?=')${VALUE}`, 'dgi'),
+  new RegExp(
+    String.raw`\b(?:curl|wget)${SAME_COMMAND}(?:-[a-zA-Z]{0,5}u ?|--(?:proxy-)?user[ =])["']?[^\s:]{0,100}:([^\s"']+)`,
+    'dg',
+  ),
+  new RegExp(String.raw`\b(?:mysql\w{0,10}|mariadb)${SAME_COMMAND}-p${VALUE}`, 'dg'),
+  new RegExp(String.raw`\b(?:sshpass|login|mongosh)${SAME_COMMAND}-p ?${VALUE}`, 'dg'),
+  new RegExp(String.raw`\bredis-cli${SAME_COMMAND}-a ${VALUE}`, 'dg'),
+  new RegExp(String.raw`\bgh secret set${SAME_COMMAND}(?:-b|--body)[ =]${VALUE}`, 'dg'),
+];
+
+/** `$TOKEN` names a secret and is none. */
+const NO_SECRET = /^(?:\$(?:[A-Z_][A-Z\d_]*|\{.*|\(.*)?|true|false|null|•+)$/;
+/** A shorter one would match ordinary words elsewhere. */
+const SHORTEST_REPEATED = 6;
+const MOST_REPEATED = 50;
+
+function secretsIn(text: string): [start: number, end: number][] {
+  return PATTERNS.flatMap((pattern) =>
+    [...text.matchAll(pattern)].flatMap((match) => {
+      const range = match.indices?.slice(1).find(Boolean);
+      return range && !NO_SECRET.test(text.slice(...range)) ? [range] : [];
+    }),
+  );
+}
+
+export function mask(text: string): string {
+  let masked = '';
+  for (const [start, end] of secretsIn(text).sort((a, b) => a[0] - b[0])) {
+    if (end <= masked.length) continue;
+    masked += text.slice(masked.length, start);
+    masked += '•'.repeat(end - masked.length);
+  }
+  return masked + text.slice(masked.length);
+}
+
+/** A masker that also hides the secrets of `sources` where they turn up with nothing around them to tell. */
+export function maskerFor(sources: string[]): (text: string) => string {
+  const found = sources.flatMap((source) => secretsIn(source).map((range) => source.slice(...range)));
+  const known = [...new Set(found)].filter((secret) => secret.length >= SHORTEST_REPEATED).slice(0, MOST_REPEATED);
+  return (text) => known.reduce((rest, secret) => rest.replaceAll(secret, '•'.repeat(secret.length)), mask(text));
+}

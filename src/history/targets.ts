@@ -1,0 +1,113 @@
+/** Which paths an action is predicted to change, and what is at them now. */
+import type { Stats } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import type { Effect } from '../model/effect';
+import { childOf, isWithin, parentOf, upFrom } from '../model/paths';
+import { statsOf } from './blobs';
+import { ignoreMissing } from './errors';
+
+/** For one action. */
+export const MOST_FILES = 5000;
+export const MOST_BYTES = 256 * 1024 * 1024;
+export const TOO_LARGE = `it is past the limit of ${MOST_FILES.toLocaleString('en')} files or ${MOST_BYTES / 2 ** 20} MB`;
+
+/** A formatter or a `chmod -R` is not followed into these, unless they are its target. */
+const NOT_WRITTEN = new Set(['.git', 'node_modules', '.venv']);
+
+export interface Target {
+  path: string;
+  recursive: boolean;
+  /** All that is below it goes. */
+  removed: boolean;
+  /** Its content would be replaced, which the rules let pass only because of the snapshot. */
+  overwritten: boolean;
+  movedFrom?: string;
+}
+
+export interface Found {
+  path: string;
+  stats: Stats;
+}
+
+export interface Budget {
+  files: number;
+  bytes: number;
+}
+
+export function fullBudget(): Budget {
+  return { files: MOST_FILES, bytes: MOST_BYTES };
+}
+
+/** Single files come first, so that a large folder cannot use up their share of the limit. */
+export function targetsOf(effects: Effect[]): Target[] {
+  const targets = new Map<string, Target>();
+  const add = (path: string, more: Partial<Target>): void => {
+    if (isWithin(path, '/dev') || isWithin(path, '/proc')) return;
+    const known = targets.get(path);
+    targets.set(path, {
+      path,
+      recursive: Boolean(known?.recursive || more.recursive),
+      removed: Boolean(known?.removed || more.removed),
+      overwritten: Boolean(known?.overwritten || more.overwritten),
+      movedFrom: more.movedFrom ?? known?.movedFrom,
+    });
+  };
+  for (const effect of effects) {
+    if (effect.kind === 'write') {
+      const overwritten = !effect.isNew && !effect.recursive && (effect.how === 'replace' || effect.how === 'edit');
+      add(effect.path, { recursive: effect.recursive || effect.isNew, overwritten });
+    } else if (effect.kind === 'delete') {
+      add(effect.path, { recursive: true, removed: true });
+      if (effect.movedTo) add(effect.movedTo, { recursive: true, movedFrom: effect.path });
+    } else if (effect.kind === 'discard' && effect.of === 'files') {
+      for (const { path } of effect.unsaved) add(path, { recursive: true, removed: true });
+    }
+  }
+  return [...targets.values()].sort((a, b) => Number(a.recursive) - Number(b.recursive));
+}
+
+/** The folders above a path that are not there yet. */
+export async function missingParents(path: string): Promise<string[]> {
+  const missing: string[] = [];
+  for (const folder of upFrom(parentOf(path))) {
+    if (await statsOf(folder)) break;
+    missing.push(folder);
+  }
+  return missing;
+}
+
+/** What is at a target, parents first. Undefined, with nothing spent, if that is more than the budget. */
+export async function collect(
+  { path, recursive, removed }: Pick<Target, 'path' | 'recursive' | 'removed'>,
+  budget: Budget,
+): Promise<Found[] | undefined> {
+  const found: Found[] = [];
+  let bytes = 0;
+  for (let level = [path]; level.length > 0; ) {
+    const next: string[] = [];
+    for (const entry of await inBatches(level, async (path) => ({ path, stats: await statsOf(path) }))) {
+      if (!entry.stats) continue;
+      found.push({ path: entry.path, stats: entry.stats });
+      if (entry.stats.isFile()) bytes += entry.stats.size;
+      if (recursive && entry.stats.isDirectory()) {
+        for (const name of (await readdir(entry.path).catch(ignoreMissing)) ?? []) {
+          if (removed || !NOT_WRITTEN.has(name)) next.push(childOf(entry.path, name));
+        }
+      }
+      if (found.length + next.length > budget.files || bytes > budget.bytes) return undefined;
+    }
+    level = next;
+  }
+  budget.files -= found.length;
+  budget.bytes -= bytes;
+  return found;
+}
+
+/** Several at once for speed, but not so many that open files or memory run out. */
+export async function inBatches<T, R>(items: T[], work: (item: T) => Promise<R>): Promise<R[]> {
+  const results: R[] = [];
+  for (let start = 0; start < items.length; start += 16) {
+    results.push(...(await Promise.all(items.slice(start, start + 16).map(work))));
+  }
+  return results;
+}

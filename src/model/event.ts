@@ -1,0 +1,172 @@
+/**
+ * What history stores. This is a released format: add fields and types freely, but change the meaning of none without
+ * raising the version. Readers skip what they do not know.
+ */
+import type { CommandAction, EditAction, FetchAction, FileOperation, ToolAction } from './action';
+import type { Effect } from './effect';
+import type { Task } from './scope';
+import type { Decision, Finding } from './verdict';
+
+export const EVENT_VERSION = 1;
+
+export interface Envelope {
+  v: number;
+  /** Sixteen hex digits. An action is known by the id of its `action` event. */
+  id: string;
+  /** ISO 8601, in UTC. */
+  time: string;
+  session: string;
+}
+
+export type HistoryEvent = Envelope & EventBody;
+export type EventOf<Type extends EventBody['type']> = Extract<HistoryEvent, { type: Type }>;
+
+export type EventBody =
+  | SessionStarted
+  | { type: 'end' }
+  | { type: 'prompt'; text: string }
+  | SubagentStarted
+  | { type: 'task'; task: Task | null }
+  | ActionJudged
+  | ActionRejudged
+  | ActionDecided
+  | SnapshotTaken
+  | ActionFinished
+  | Undone
+  | LedgerEntry;
+
+export interface SessionStarted {
+  type: 'session';
+  /** `copilot`, `claude`, … */
+  agent: string;
+  /** The workspace's folders. */
+  roots: string[];
+}
+
+export interface SubagentStarted {
+  type: 'subagent';
+  subagent: string;
+  name?: string;
+  /** The subagent that started it, if the session's own agent did not. */
+  parent?: string;
+}
+
+export interface ActionJudged {
+  type: 'action';
+  action: StoredAction;
+  verdict: StoredVerdict;
+  source?: 'hook' | 'shim' | 'mcp';
+  /** The agent's own id for the tool call. */
+  call?: string;
+  subagent?: string;
+}
+
+/** The facts changed between the question and the release. */
+export interface ActionRejudged {
+  type: 'recheck';
+  of: string;
+  verdict: StoredVerdict;
+  /** "clean.sh was changed." */
+  differences: string[];
+}
+
+/** An action with no decision never ran. */
+export interface ActionDecided {
+  type: 'decision';
+  of: string;
+  /** `delegated`: the question went to the agent's own prompt, so only a result shows that it ran. */
+  outcome: 'released' | 'refused' | 'delegated';
+  by: Decider;
+  /** How long the user's approval holds. */
+  lasts?: 'once' | 'session' | 'always' | 'task';
+  /** The keys of the grants that were saved, or that let it pass. */
+  grants?: string[];
+  /** The user's note to the agent, or the cause of an error. */
+  note?: string;
+}
+
+export type Decider =
+  'rules' | 'user' | 'grant' | 'timeout' | 'withdrawn' | 'no-window' | 'watch' | 'pause' | 'deny-all' | 'error';
+
+export interface SnapshotTaken {
+  type: 'snapshot';
+  of: string;
+  targets: SnapshotTarget[];
+}
+
+/** A path that the action was predicted to change, as it was just before. */
+export interface SnapshotTarget {
+  path: string;
+  recursive?: boolean;
+  /** The path itself and, with `recursive`, what was below it. Empty if nothing was there. */
+  files: SavedFile[];
+  /** Why it could not be saved. */
+  skipped?: string;
+  /** What arrives here is moved from there. */
+  movedFrom?: string;
+}
+
+export interface SavedFile {
+  path: string;
+  state: FileState;
+  /** The agent made it. */
+  own?: boolean;
+}
+
+/** A file's content is kept under its hash. */
+export type FileState =
+  | { type: 'file'; hash: string; size: number; mode: number }
+  | { type: 'link'; target: string }
+  | { type: 'folder'; mode: number };
+
+export interface ActionFinished {
+  type: 'result';
+  of: string;
+  exitCode?: number;
+  /** For a tool that has no exit code. */
+  failed?: boolean;
+  /** From release to result. */
+  milliseconds?: number;
+  changes: Change[];
+  /** The search for changes that were not predicted did not cover the whole workspace. */
+  partial?: boolean;
+}
+
+export interface Change {
+  path: string;
+  kind: 'created' | 'modified' | 'deleted';
+  /** Each is absent if nothing was there, or if it was not saved. */
+  before?: FileState;
+  after?: FileState;
+  /** It changed while the action ran, and was not predicted. Another program may have done it. */
+  surprise?: boolean;
+}
+
+/** The user took back actions, or earlier undos. */
+export interface Undone {
+  type: 'undo';
+  reverts: string[];
+  changes: Change[];
+}
+
+/** The ledger says which sessions there should be. */
+export type LedgerEntry = { type: 'opened' } | { type: 'deleted'; why: 'user' | 'age' | 'size' };
+
+/** Secrets are masked. File content is left out: snapshots hold it. */
+export type StoredAction =
+  | CommandAction
+  | FetchAction
+  | (Omit<EditAction, 'files'> & { files: Omit<FileOperation, 'content' | 'replacements'>[] })
+  | (Omit<ToolAction, 'input'> & { /** As JSON text. */ input: string });
+
+/** It keeps the effects, so that other rules can be tried on them later. */
+export interface StoredVerdict {
+  decision: Decision;
+  score: number;
+  findings: StoredFinding[];
+  effects: Effect[];
+  /** How many effects and findings were too many to store. */
+  omitted?: number;
+}
+
+export type StoredFinding = Omit<Finding, 'effect'> & { /** An index into `effects`. */ effect?: number };
