@@ -66,8 +66,10 @@ export interface FileFilter {
   skipsIgnored?: boolean;
   /** Globs for a file's own name. */
   include?: string[];
-  /** Globs for a file's or a folder's own name. */
+  /** Globs for a file's own name. */
   exclude?: string[];
+  /** Globs for a folder's own name. `grep --exclude-dir=.env` still reads a file of that name. */
+  excludeFolders?: string[];
 }
 
 export interface WriteEffect extends OnPath {
