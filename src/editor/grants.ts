@@ -1,0 +1,43 @@
+/** Lists what was allowed for good or for a session, to revoke it or share it. */
+import * as vscode from 'vscode';
+import type { Controls } from '../gate/controls';
+import { nameOf } from '../model/paths';
+import type { SavedGrant } from '../model/question';
+import { type Choice, showMenu } from './menu';
+import { inert } from './text';
+import { workspaceRoots } from './workspace';
+
+export async function manageGrants(controls: Controls): Promise<void> {
+  const grants = controls.grants().toSorted((a, b) => b.grantedAt - a.grantedAt);
+  if (grants.length === 0) {
+    return void vscode.window.showInformationMessage('There are no grants. Answering “Always Allow” saves one.');
+  }
+  const choices = grants.map((grant) => ({
+    label: inert(grant.label),
+    description: `${reach(grant)}, since ${new Date(grant.grantedAt).toLocaleDateString()}`,
+    run: () => showGrant(controls, grant),
+  }));
+  await showMenu({ title: 'What agents may do without asking', hint: 'Choose a grant to revoke or share', choices });
+}
+
+function reach({ session, repository }: SavedGrant): string {
+  if (session) return 'for one session';
+  return repository ? `in ${inert(nameOf(repository.replace(/\/\.git$/, '')))}` : 'everywhere';
+}
+
+function showGrant(controls: Controls, grant: SavedGrant): Promise<void> {
+  const label = inert(grant.label);
+  const promote = (root: string): Choice => {
+    const file = inert(`${nameOf(root)}/.scopegate.json`);
+    const detail = `It moves to ${file}. Others who use that file are asked to accept it.`;
+    return {
+      label: '$(organization) Promote to the Shared Rules',
+      description: file,
+      confirm: { message: `Allow ${label} in the shared rules?`, detail, button: 'Promote' },
+      run: () => vscode.window.showTextDocument(vscode.Uri.file(controls.promote(grant.id, root))),
+    };
+  };
+  const revoke = { label: '$(trash) Revoke', description: 'ask again next time', run: () => controls.revoke(grant.id) };
+  const choices = [revoke, ...(grant.promotable ? workspaceRoots().map(promote) : [])];
+  return showMenu({ title: `Allowed ${reach(grant)}: ${label}`, choices });
+}

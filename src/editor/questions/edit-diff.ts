@@ -1,0 +1,66 @@
+/** Shows a held edit in the editor's own diff view. Both sides are read-only copies. */
+import { readFile, stat } from 'node:fs/promises';
+import { basename, resolve } from 'node:path';
+import * as vscode from 'vscode';
+import type { FileOperation } from '../../model/action';
+import type { Question } from '../../model/question';
+
+const SCHEME = 'scopegate-held';
+const LARGEST_FILE = 20_000_000;
+
+const texts = new Map<string, string>();
+
+export function registerEditDiff(): vscode.Disposable {
+  return vscode.Disposable.from(
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      provideTextDocumentContent: (uri) => texts.get(uri.toString()),
+    }),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => texts.delete(uri.toString())),
+  );
+}
+
+export function editsOf({ action }: Question): FileOperation[] {
+  return action.kind === 'file' ? action.files.filter((file) => file.op !== 'read' && !file.folder) : [];
+}
+
+export async function showEdit(question: Question): Promise<void> {
+  const { cwd } = question.action;
+  const rows = await Promise.all(
+    editsOf(question).map(async (edit, index) => {
+      const file = vscode.Uri.file(resolve(cwd, edit.path));
+      const sides = compare(await currentText(resolve(cwd, edit.movedFrom ?? edit.path)), edit).map((text, side) => {
+        const copy = file.with({ scheme: SCHEME, query: `${question.id}.${index}.${side}` });
+        texts.set(copy.toString(), text);
+        return copy;
+      });
+      return [file, ...sides] as const;
+    }),
+  );
+  const [first, second] = rows;
+  if (!first) return;
+  const held = `held edit by ${question.asker.name}`;
+  if (second) await vscode.commands.executeCommand('vscode.changes', `A ${held}`, rows);
+  else await vscode.commands.executeCommand('vscode.diff', first[1], first[2], `${basename(first[0].path)} (${held})`);
+}
+
+async function currentText(path: string): Promise<string> {
+  const found = await stat(path).catch(() => undefined);
+  if (!found) return '';
+  return found.isFile() && found.size <= LARGEST_FILE ? readFile(path, 'utf8') : '(Too large to show, or not a file.)';
+}
+
+function compare(current: string, { op, content, replacements, movedFrom }: FileOperation): [string, string] {
+  if (op === 'delete') return [current, ''];
+  if (content !== undefined) return [current, content];
+  if (!replacements) return [current, movedFrom ? current : '(The agent did not say what it will write.)'];
+  let changed = current;
+  for (const { before, after, everywhere } of replacements) {
+    // Agents match loosely. Where we cannot place a change, show the changes by themselves.
+    if (!changed.includes(before)) {
+      const side = (name: 'before' | 'after'): string => replacements.map((each) => each[name]).join('\n⋯\n');
+      return [side('before'), side('after')];
+    }
+    changed = everywhere ? changed.replaceAll(before, () => after) : changed.replace(before, () => after);
+  }
+  return [current, changed];
+}

@@ -1,0 +1,45 @@
+/** Tells the desktop about a question that arrives while the window is in the background. */
+import { execFile } from 'node:child_process';
+import * as vscode from 'vscode';
+import type { Controls } from '../../gate/controls';
+import { visible } from '../../model/visible';
+
+const BODY = 'Scopegate is holding an action until you answer in the editor.';
+
+const APPLESCRIPT = [
+  'on run words_',
+  'display notification (item 2 of words_) with title (item 1 of words_)',
+  'end run',
+];
+
+const POWERSHELL = `Add-Type -AssemblyName System.Windows.Forms, System.Drawing
+$icon = New-Object System.Windows.Forms.NotifyIcon -Property @{ Icon = [System.Drawing.SystemIcons]::Shield; Visible = $true }
+$icon.ShowBalloonTip(10000, $env:NOTICE_TITLE, $env:NOTICE_BODY, 'Warning'); Start-Sleep 10; $icon.Dispose()`;
+
+/** The title is always an argument or a variable, never part of a script. */
+function notifier(title: string): [program: string, args: string[]] {
+  if (process.platform === 'win32')
+    return ['powershell.exe', ['-NoProfile', '-NonInteractive', '-Command', POWERSHELL]];
+  if (process.platform === 'darwin')
+    return ['osascript', [...APPLESCRIPT.flatMap((line) => ['-e', line]), '--', title, BODY]];
+  return ['notify-send', ['--app-name=Scopegate', '--', title, BODY]];
+}
+
+export function raiseSystemNotices(controls: Controls, log: vscode.LogOutputChannel): vscode.Disposable {
+  let known = new Set<string>();
+  const stopListening = controls.onChange((topic) => {
+    if (topic !== 'questions') return;
+    const questions = controls.questions();
+    const arrived = questions.find(({ id }) => !known.has(id));
+    known = new Set(questions.map(({ id }) => id));
+    const wanted = vscode.workspace.getConfiguration('scopegate').get('systemNotifications');
+    if (!arrived || !wanted || vscode.window.state.focused) return;
+    // The command stays out of it: notices show on a locked screen.
+    const title = visible(`${arrived.asker.name} is waiting in ${vscode.workspace.name ?? vscode.env.appName}`);
+    const env = { ...process.env, NOTICE_TITLE: title, NOTICE_BODY: BODY };
+    execFile(...notifier(title), { env, timeout: 20_000, windowsHide: true }, (error) => {
+      if (error) log.warn(`No system notification could be raised: ${error.message}`);
+    });
+  });
+  return new vscode.Disposable(stopListening);
+}

@@ -1,0 +1,75 @@
+/** Puts each question in a notification, one at a time. */
+import * as vscode from 'vscode';
+import type { Question } from '../../model/question';
+import { type Answering, answer, showAnswers } from './answers';
+import { editsOf, showEdit } from './edit-diff';
+import { summary } from './wording';
+
+/** The editor slides a warning away after this long, and does not say when it has. */
+const ON_SHOW_MS = 12_000;
+/** A click sooner than this was meant for whatever was there before, such as the second half of a double click. */
+const TOO_SOON_MS = 400;
+
+export class Toasts implements vscode.Disposable {
+  private readonly announced = new Set<string>();
+  private onShow?: { id: string; timer: NodeJS.Timeout };
+  private readonly stopListening: () => void;
+
+  constructor(
+    private readonly answering: Answering,
+    private readonly onError: (error: unknown) => void,
+  ) {
+    this.stopListening = answering.controls.onChange((topic) => topic === 'questions' && this.update());
+    this.update();
+  }
+
+  dispose(): void {
+    this.stopListening();
+    this.vacate();
+  }
+
+  private update(): void {
+    const questions = this.answering.controls.questions();
+    const open = new Set(questions.map(({ id }) => id));
+    for (const id of this.announced) if (!open.has(id)) this.announced.delete(id);
+    if (this.onShow && !open.has(this.onShow.id)) {
+      this.vacate();
+      // It was settled elsewhere. An extension cannot close one notification, so move them all to the bell.
+      void vscode.commands.executeCommand('notifications.hideToasts').then(() => this.update());
+      return;
+    }
+    const [next, ...later] = questions.filter(({ id }) => !this.announced.has(id));
+    if (next && !this.onShow) this.show(next, later.length).catch(this.onError);
+  }
+
+  private vacate(): void {
+    clearTimeout(this.onShow?.timer);
+    this.onShow = undefined;
+  }
+
+  private async show(question: Question, othersWaiting: number): Promise<void> {
+    const { controls, showDetails } = this.answering;
+    const shownAt = Date.now();
+    // "Deny" is first because a command and a key press the first button, and an agent can run commands.
+    const buttons: Record<string, () => unknown> = {
+      Deny: () => answer(controls, question, { kind: 'deny' }),
+      'Allow Once': () => {
+        if (Date.now() - shownAt < TOO_SOON_MS) this.announced.delete(question.id);
+        else answer(controls, question, { kind: 'once' });
+      },
+      Details: () => Promise.all([showDetails(question), editsOf(question).length > 0 && showEdit(question)]),
+      'More…': () => showAnswers(this.answering, question),
+    };
+    this.announced.add(question.id);
+    const timer = setTimeout(() => {
+      this.vacate();
+      this.update();
+    }, ON_SHOW_MS);
+    this.onShow = { id: question.id, timer };
+
+    const pressed = await vscode.window.showWarningMessage(summary(question, othersWaiting), ...Object.keys(buttons));
+    if (this.onShow?.timer === timer) this.vacate();
+    await buttons[pressed ?? '']?.();
+    this.update();
+  }
+}

@@ -1,0 +1,58 @@
+/** The mode and the count of questions, always; and beside them a session's task, or the offer of one. */
+import * as vscode from 'vscode';
+import type { Controls } from '../gate/controls';
+import { describeMode } from './modes';
+import { describeTask, proposing } from './tasks';
+import { count, inertLine } from './text';
+
+export function showStatus(controls: Controls): vscode.Disposable {
+  const gate = createItem('gate', 'Scopegate');
+  const task = createItem('task', 'Scopegate Task');
+  const update = (): void => {
+    showGate(gate, controls);
+    showTask(task, controls);
+  };
+  update();
+  return vscode.Disposable.from(gate, task, new vscode.Disposable(controls.onChange(update)));
+}
+
+export function showFailure(): vscode.Disposable {
+  const item = createItem('gate', 'Scopegate');
+  item.text = '$(error) Scopegate is not running';
+  item.backgroundColor = new vscode.ThemeColor('statusBarItem.errorBackground');
+  item.command = 'scopegate.showLog';
+  item.show();
+  return item;
+}
+
+function createItem(id: string, name: string): vscode.StatusBarItem {
+  return Object.assign(vscode.window.createStatusBarItem(id, vscode.StatusBarAlignment.Left), { name });
+}
+
+function showGate(item: vscode.StatusBarItem, controls: Controls): void {
+  const mode = controls.mode();
+  const { icon, name, meaning } = describeMode(mode);
+  const questions = controls.questions().length;
+  const states = [mode.kind !== 'enforce' && name, questions > 0 && count(questions, 'question')].filter(Boolean);
+  const label = states.length > 0 ? `Scopegate: ${states.join(', ')}` : 'Scopegate';
+  const color = mode.kind === 'halt' ? 'statusBarItem.errorBackground' : 'statusBarItem.warningBackground';
+  item.text = `$(${icon}) ${label}`;
+  item.tooltip = `${name}. ${meaning}`;
+  item.accessibilityInformation = { label: `${label}. ${meaning}`, role: 'button' };
+  item.backgroundColor = states.length > 0 ? new vscode.ThemeColor(color) : undefined;
+  item.command = questions > 0 ? 'scopegate.answer' : 'scopegate.showMenu';
+  item.show();
+}
+
+function showTask(item: vscode.StatusBarItem, controls: Controls): void {
+  const session = proposing(controls) ?? controls.sessions().find(({ task }) => task);
+  const task = session?.proposal ?? session?.task;
+  if (!session || !task) return void item.hide();
+  const name = inertLine(session.name, 30);
+  const others = task.paths.length > 1 ? ` and ${task.paths.length - 1} more` : '';
+  const files = describeTask({ paths: task.paths.slice(0, 1) }, 50) + others;
+  item.text = session.proposal ? `$(target) Limit ${name} to ${files}?` : `$(target) ${files}`;
+  item.tooltip = `${session.proposal ? 'Click to ask' : 'Scopegate asks'} before ${name} changes anything but ${describeTask(task)}.`;
+  item.command = session.proposal ? 'scopegate.useProposedTask' : 'scopegate.editTask';
+  item.show();
+}

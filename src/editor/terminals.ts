@@ -1,0 +1,117 @@
+/** Gets the shims into new terminals, and lets a person say whose a terminal is. */
+import * as vscode from 'vscode';
+import type { TerminalState } from '../model/question';
+import type { GateWindow, ShimEnvironment } from '../server/face';
+import { type Choice, type Confirmation, confirm, showMenu } from './menu';
+import { inertLine } from './text';
+
+/** Clears the line and enters it, which draws a fresh prompt. */
+const FRESH_PROMPT = '\x05\x15';
+
+export function injectShims(collection: vscode.EnvironmentVariableCollection, environment: ShimEnvironment): void {
+  collection.description = 'Lets Scopegate hold an agent’s commands. Your own terminals are never held.';
+  collection.clear();
+  for (const [name, value] of Object.entries(environment.terminal)) collection.replace(name, value);
+  const afterRcFiles = { applyAtProcessCreation: false, applyAtShellIntegration: true };
+  collection.prepend('PROMPT_COMMAND', environment.promptCommand, afterRcFiles);
+  Object.assign(process.env, environment.host);
+}
+
+export class Terminals implements vscode.Disposable {
+  private readonly pids = new Map<vscode.Terminal, number>();
+  private readonly busy = new WeakSet<vscode.Terminal>();
+  private readonly warned = new WeakSet<vscode.Terminal>();
+  private readonly listeners: vscode.Disposable;
+
+  constructor(private readonly gate: GateWindow) {
+    this.listeners = vscode.Disposable.from(
+      vscode.window.onDidOpenTerminal((terminal) => this.add(terminal)),
+      vscode.window.onDidCloseTerminal((terminal) => this.pids.delete(terminal) && this.report()),
+      vscode.window.onDidStartTerminalShellExecution(({ terminal }) => this.busy.add(terminal)),
+      vscode.window.onDidEndTerminalShellExecution(({ terminal }) => this.busy.delete(terminal)),
+      new vscode.Disposable(gate.controls.onChange((topic) => topic === 'terminals' && this.warnOfUngated())),
+    );
+    for (const terminal of vscode.window.terminals) void this.add(terminal);
+  }
+
+  dispose(): void {
+    this.listeners.dispose();
+  }
+
+  mark(terminal: vscode.Terminal | undefined): void {
+    const { pid, shell, state } = this.requireShim(terminal);
+    if (state === 'gated') return;
+    this.gate.markTerminal(pid, 'agent');
+    // bash arms the shim at a prompt. A running program must not be typed into, and a prompt follows it anyway.
+    if (terminal && shell.startsWith('bash') && !this.busy.has(terminal)) terminal.sendText(FRESH_PROMPT);
+  }
+
+  async takeOver(terminal: vscode.Terminal | undefined): Promise<void> {
+    const { pid, state } = this.requireShim(terminal);
+    if (state === 'user') return void vscode.window.showInformationMessage('This terminal is yours already.');
+    if (terminal && (await confirm(takingOver(terminal), 'Keep Gating'))) this.gate.markTerminal(pid, 'user');
+  }
+
+  async list(): Promise<void> {
+    const choices = vscode.window.terminals.map((terminal) => this.choiceFor(terminal));
+    if (choices.length === 0) return void vscode.window.showInformationMessage('No terminal is open.');
+    await showMenu({ title: 'Terminals', hint: 'Choose one to gate it or take it over', choices });
+  }
+
+  private choiceFor(terminal: vscode.Terminal): Choice {
+    const label = nameOf(terminal);
+    const found = this.stateOf(terminal);
+    if (found?.state === 'user')
+      return { label: `$(person) ${label}`, description: 'yours, never held', run: () => this.mark(terminal) };
+    if (found?.state !== 'gated')
+      return { label: `$(warning) ${label}`, description: 'cannot be gated', detail: whyUngated(found) };
+    const run = (): void => this.gate.markTerminal(found.pid, 'user');
+    return { label: `$(shield) ${label}`, description: 'an agent’s, gated', confirm: takingOver(terminal), run };
+  }
+
+  private stateOf(terminal: vscode.Terminal): TerminalState | undefined {
+    return this.gate.terminals().find(({ pid }) => pid === this.pids.get(terminal));
+  }
+
+  private requireShim(terminal: vscode.Terminal | undefined): TerminalState {
+    if (!terminal) throw new Error('No terminal is open.');
+    const found = this.stateOf(terminal);
+    if (!found || found.state === 'unsupported') throw new Error(`This terminal cannot be gated. ${whyUngated(found)}`);
+    return found;
+  }
+
+  private async add(terminal: vscode.Terminal): Promise<void> {
+    const pid = await terminal.processId;
+    if (pid === undefined || terminal.exitStatus) return;
+    this.pids.set(terminal, pid);
+    this.report();
+    this.warnOfUngated();
+  }
+
+  private report(): void {
+    this.gate.update({ terminals: [...this.pids.values()] });
+  }
+
+  private warnOfUngated(): void {
+    for (const terminal of this.pids.keys()) {
+      const found = this.stateOf(terminal);
+      if (found?.state !== 'unsupported' || this.warned.has(terminal)) continue;
+      this.warned.add(terminal);
+      void vscode.window.showWarningMessage(
+        `An agent’s terminal, “${nameOf(terminal)}”, is not gated. ${whyUngated(found)}`,
+      );
+    }
+  }
+}
+
+const nameOf = (terminal: vscode.Terminal): string => inertLine(terminal.name, 60);
+
+function whyUngated(found: TerminalState | undefined): string {
+  if (found) return `Commands cannot be held in ${inertLine(found.shell, 40)}. Use zsh, or bash 5 or later.`;
+  return 'It was opened before Scopegate started, or without shell integration. Open a new bash or zsh terminal.';
+}
+
+function takingOver(terminal: vscode.Terminal): Confirmation {
+  const detail = 'Nothing entered there is held or recorded any more, even if an agent enters it.';
+  return { message: `Take over the terminal “${nameOf(terminal)}”?`, detail, button: 'Take Over' };
+}

@@ -1,0 +1,18 @@
+import * as vscode from 'vscode';
+
+export function workspaceRoots(): string[] {
+  return (vscode.workspace.workspaceFolders ?? [])
+    .filter(({ uri }) => uri.scheme === 'file')
+    .map(({ uri }) => uri.fsPath);
+}
+
+/** What a command was run on: the Explorer's selection, or else the file being edited. An agent may pass anything. */
+export function selectedFiles([clicked, selection]: unknown[]): vscode.Uri[] {
+  const given =
+    Array.isArray(selection) && selection.length > 0
+      ? selection
+      : [clicked ?? vscode.window.activeTextEditor?.document.uri];
+  const files = given.filter((uri): uri is vscode.Uri => uri instanceof vscode.Uri && uri.scheme === 'file');
+  if (files.length === 0) void vscode.window.showInformationMessage('Choose a file or folder in the Explorer first.');
+  return files;
+}
