@@ -51,6 +51,8 @@ export interface GitFacts {
   stashCount(repository: string): number | undefined;
   /** How many commits these refs (`refs/heads/idea`, `HEAD`) hold that neither another ref nor one of `keptBy` does. */
   commitsOnlyIn(repository: string, refs: string[], keptBy: string[]): number | undefined;
+  /** The tracked files at or below a path. */
+  trackedFiles(path: string): string[] | undefined;
   /** Those of `files`, which lie at or below `path`, that a revision has too. */
   heldBy(repository: string, revision: string, path: string, files: string[]): string[] | undefined;
 }
@@ -69,6 +71,8 @@ export interface Unsaved {
   state: 'modified' | 'staged' | 'untracked' | 'ignored';
   /** It is a whole ignored folder, a folder outside any repository, or a git folder with commits that no remote has. */
   folder?: boolean;
+  /** It holds a merge conflict that is not resolved. */
+  conflicted?: boolean;
   /** Git failed or ran out of time, so the worst is assumed. */
   unchecked?: boolean;
 }

@@ -93,6 +93,10 @@ export function createGitFacts(environment: Environment, timeLimit = TIME_LIMIT)
     isRevision: (root, name) => at(root)?.isRevision(name) ?? false,
     stashCount: (root) => (at(root) ? at(root)?.stashCount() : 0),
     commitsOnlyIn: (root, refs, keptBy) => (at(root) ? at(root)?.commitsOnlyIn(refs, keptBy) : 0),
+    trackedFiles(path) {
+      const status = holding(path)?.status.covering(path);
+      return status && [...status.tracked].filter((file) => isWithin(file, path));
+    },
     heldBy(root, revision, path, files) {
       const listing = at(root)?.filesIn(revision, path);
       const held = listing && new Set(listing);

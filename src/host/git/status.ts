@@ -84,6 +84,7 @@ function parseChange(record: string, root: string): Unsaved[] {
   if (index === '?' || index === '!') {
     return [{ path, state: index === '?' ? 'untracked' : 'ignored', ...(isFolder && { folder: true }) }];
   }
+  if (index === 'U' || file === 'U' || record.startsWith('AA')) return [{ path, state: 'modified', conflicted: true }];
   if (file !== ' ' && file !== 'D') return [{ path, state: 'modified' }];
   // A file that was only removed is still in HEAD.
   return index === ' ' || index === 'D' ? [] : [{ path, state: 'staged' }];
