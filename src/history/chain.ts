@@ -51,8 +51,7 @@ export function checkSeal(text: string): { hash: string; intact: boolean } | und
 
 /** A writer that is killed in mid-line can leave its fragment in front of another's record. */
 export function recordText(line: string): string {
-  const start = line.indexOf(RECORD_START, 1) < 0 ? 0 : line.lastIndexOf(RECORD_START);
-  return line.slice(start);
+  return line.includes(RECORD_START, 1) ? line.slice(line.lastIndexOf(RECORD_START)) : line;
 }
 
 export function parseRecord(line: string): ChainRecord | undefined {
@@ -73,8 +72,8 @@ export function* oldestFirst(log: string): Generator<ChainRecord> {
   for (const { bytes } of blocksForward(log)) yield* recordsIn(bytes);
 }
 
-export function* newestFirst(log: string): Generator<ChainRecord> {
-  for (const { bytes } of blocksBackward(log)) yield* recordsIn(bytes).reverse();
+export function* newestFirst(log: string, before?: number, after?: number): Generator<ChainRecord> {
+  for (const { bytes } of blocksBackward(log, before, after)) yield* recordsIn(bytes).reverse();
 }
 
 /** Undefined if it is missing or unreadable. */

@@ -2,7 +2,7 @@
 import type { Change, FileState, SavedFile, SnapshotTarget } from '../model/event';
 import { below, childOf, isWithin } from '../model/paths';
 import { type Blobs, sameState, statsOf } from './blobs';
-import { collect, type Found, fullBudget, inBatches } from './targets';
+import { collect, type Found, fullBudget, inBatches, plainStats } from './targets';
 
 export interface Comparison {
   changes: Change[];
@@ -10,7 +10,8 @@ export interface Comparison {
   made: Found[];
 }
 
-export async function compareWithDisk(targets: SnapshotTarget[], blobs: Blobs): Promise<Comparison> {
+/** What was changed after the time `sureUntil` may not be the action's doing. */
+export async function compareWithDisk(targets: SnapshotTarget[], blobs: Blobs, sureUntil: number): Promise<Comparison> {
   const before = new Map(targets.flatMap(({ files }) => files.map((file) => [file.path, file] as const)));
   const changes: Change[] = [];
   const made: Found[] = [];
@@ -32,10 +33,11 @@ export async function compareWithDisk(targets: SnapshotTarget[], blobs: Blobs): 
     if (!was && unsaved.some((target) => isWithin(path, target.path))) return;
     const kind = was ? 'modified' : 'created';
     try {
-      const stats = await statsOf(path);
+      const stats = await plainStats(path);
       const after = stats && (await blobs.save(path, stats));
-      if (stats && isAgentsWork(path, before, moves)) made.push({ path, stats });
-      if (!sameState(was?.state, after)) changes.push(changeOf(path, was?.state, after));
+      const unsure = (stats && stats.ctimeMs > sureUntil) || undefined;
+      if (stats && !unsure && isAgentsWork(path, before, moves)) made.push({ path, stats });
+      if (!sameState(was?.state, after)) changes.push({ ...changeOf(path, was?.state, after), unsure });
     } catch {
       changes.push({ path, kind, before: was?.state });
     }

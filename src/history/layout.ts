@@ -23,7 +23,7 @@ export interface SessionFiles extends ChainFiles {
   made: string;
   /** These two are caches. */
   summary: string;
-  listing: string;
+  words: string;
 }
 
 export function sha256(data: string | Uint8Array): string {
@@ -47,9 +47,12 @@ export function mayHoldEvent(key: string, id: string): boolean {
 export class Layout {
   readonly folder: string;
   readonly ledger: ChainFiles;
+  /** A cache of which logs were found sound. */
+  readonly verified: string;
 
-  constructor(readonly stateFolder: string) {
+  constructor(stateFolder: string) {
     this.folder = join(stateFolder, 'history');
+    this.verified = join(this.folder, 'verified');
     this.ledger = { log: join(this.folder, 'ledger.jsonl'), head: join(this.folder, 'heads', 'ledger') };
   }
 
@@ -63,7 +66,7 @@ export class Layout {
       blobs: join(folder, 'blobs'),
       made: join(folder, 'made'),
       summary: join(folder, 'summary'),
-      listing: join(folder, 'listing'),
+      words: join(folder, 'words'),
     };
   }
 

@@ -1,6 +1,8 @@
 /** What the gate writes history through. It keeps no state that matters, so any process can carry on another's action. */
 import type { Effect } from '../model/effect';
-import type { EventBody, EventOf } from '../model/event';
+import type { EventBody } from '../model/event';
+import { upFrom } from '../model/paths';
+import type { ActionRecord } from '../model/timeline';
 import { Authorship } from './authorship';
 import { Blobs } from './blobs';
 import { newestFirst } from './chain';
@@ -8,11 +10,22 @@ import { compareWithDisk } from './changes';
 import { causeOf } from './errors';
 import { hasEvents, writeEvent } from './journal';
 import { keyOf, Layout, type SessionFiles } from './layout';
+import { entriesOf } from './records';
 import { takeSnapshot } from './snapshot';
 import { type Report, toStored } from './stored';
+import { type Listing, listWorkspace, sweep } from './sweep';
 
 /** How far back an action is looked for when its result arrives. */
 const RECENT_EVENTS = 2000;
+/** Actions before it that may still have been running. */
+const EARLIER_NEIGHBOURS = 8;
+/** In milliseconds. A file's time can be this far behind the clock. */
+const CLOCK_LAG = 10;
+const USUAL_ACTION_TIME = 3000;
+const MOST_LISTINGS = 24;
+
+/** The workspace as it was before each running action. Without it, only unpredicted deletions go unseen. */
+const listings = new Map<string, Listing>();
 
 export interface SessionIdentity {
   id: string;
@@ -51,6 +64,10 @@ export class SessionLog {
     try {
       const { targets, problem } = await takeSnapshot(effects, this.blobs, this.authorship);
       if (targets.length > 0) this.write({ type: 'snapshot', of: action, targets });
+      if (effects.some(mayChangeMore)) {
+        listings.set(action, await listWorkspace(this.session.roots));
+        for (const oldest of listings.keys()) if (listings.size > MOST_LISTINGS) listings.delete(oldest);
+      }
       return problem;
     } catch (error) {
       return `${causeOf(error)} This could not be undone.`;
@@ -60,11 +77,23 @@ export class SessionLog {
   /** Records how a released action ended and what it changed. With no `result`, its end was not seen. */
   async finish(action: string, result?: Result): Promise<void> {
     const ended = Date.now();
-    const events = this.eventsOf(action);
-    if (events.result) return;
-    const { changes, made } = await compareWithDisk(events.snapshot?.targets ?? [], this.blobs);
-    const milliseconds = result && events.decision ? ended - Date.parse(events.decision.time) : undefined;
-    this.write({ type: 'result', of: action, ...result, milliseconds, changes });
+    const listing = listings.get(action);
+    listings.delete(action);
+    const { record, neighbours } = recentAction(this.files.log, action);
+    if (record?.result) return;
+    const released = Date.parse(record?.decision?.time ?? record?.judged.time ?? '') || ended;
+    const sureUntil = result ? Number.POSITIVE_INFINITY : released + USUAL_ACTION_TIME;
+    const { changes, made } = await compareWithDisk(record?.snapshot?.targets ?? [], this.blobs, sureUntil);
+    let partial = record?.judged.verdict.effects.some(mayChangeMore);
+    if (record && result && partial) {
+      const since = released - CLOCK_LAG;
+      const isExplained = explainer([record, ...neighbours], since);
+      const { surprises, complete } = await sweep(this.session.roots, since, listing, isExplained);
+      changes.push(...surprises);
+      partial = !complete;
+    }
+    const milliseconds = result && record?.decision ? ended - released : undefined;
+    this.write({ type: 'result', of: action, ...result, milliseconds, changes, partial: partial || undefined });
     this.authorship.add(made);
   }
 
@@ -78,17 +107,6 @@ export class SessionLog {
     return undefined;
   }
 
-  private eventsOf(action: string): { [Type in 'action' | 'decision' | 'snapshot' | 'result']?: EventOf<Type> } {
-    const events = {};
-    let seen = 0;
-    for (const event of newestFirst(this.files.log)) {
-      const belongs = event.id === action || ('of' in event && event.of === action);
-      if (belongs && !(event.type in events)) Object.assign(events, { [event.type]: event });
-      if (event.id === action || ++seen > RECENT_EVENTS) break;
-    }
-    return events;
-  }
-
   private write(body: EventBody): string {
     const { id, agent, roots } = this.session;
     if (!hasEvents(this.files)) writeEvent(this.layout, id, { type: 'session', agent, roots });
@@ -100,4 +118,37 @@ export class SessionLog {
 export function madeByAgentIn(stateFolder: string, session: string): (path: string) => boolean {
   const authorship = new Authorship(new Layout(stateFolder).session(keyOf(session)).made);
   return (path) => authorship.madeByAgent(path);
+}
+
+function mayChangeMore({ kind }: Effect): boolean {
+  return kind === 'run' || kind === 'tool' || kind === 'unknown';
+}
+
+function recentAction(log: string, id: string): { record?: ActionRecord; neighbours: ActionRecord[] } {
+  const neighbours: ActionRecord[] = [];
+  let record: ActionRecord | undefined;
+  let left = RECENT_EVENTS;
+  for (const entry of entriesOf(newestFirst(log))) {
+    if (entry.type !== 'action') continue;
+    if (entry.record.judged.id === id) [record, left] = [entry.record, EARLIER_NEIGHBOURS];
+    else neighbours.push(entry.record);
+    if (left-- === 0) break;
+  }
+  return { record, neighbours };
+}
+
+/** A path is no surprise if an action that overlapped with this one accounts for it. */
+function explainer(records: ActionRecord[], since: number): (path: string) => boolean {
+  const overlapping = records.filter(({ result }) => !result || Date.parse(result.time) >= since);
+  const paths = new Set(
+    overlapping
+      .flatMap(({ snapshot, result }) => [...(snapshot?.targets ?? []), ...(result?.changes ?? [])])
+      .map(({ path }) => path),
+  );
+  const folders = new Set(
+    overlapping
+      .flatMap(({ snapshot }) => snapshot?.targets.filter((target) => target.recursive) ?? [])
+      .map(({ path }) => path),
+  );
+  return (path) => paths.has(path) || [...upFrom(path)].some((folder) => folders.has(folder));
 }

@@ -54,13 +54,13 @@ export async function undoWarnings(effects: Effect[]): Promise<string[]> {
   return [...warnings];
 }
 
-function beyondUndo(effect: Effect): string | undefined {
+export function beyondUndo(effect: Effect): string | undefined {
   switch (effect.kind) {
     case 'discard':
       return effect.of === 'files' ? undefined : 'Undo cannot restore commits, branches or stashes.';
     case 'remote':
     case 'irreversible':
-      return 'Undo restores files only, and cannot take this back.';
+      return `Undo restores files only, so it cannot take back this: ${effect.what}`;
     case 'machine':
       return 'Undo cannot take back changes to this machine.';
     case 'connect':

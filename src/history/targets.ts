@@ -76,6 +76,18 @@ export async function missingParents(path: string): Promise<string[]> {
   return missing;
 }
 
+export async function linkAbove(path: string): Promise<string | undefined> {
+  const folders = [...upFrom(parentOf(path))];
+  const stats = await Promise.all(folders.map(statsOf));
+  return folders.findLast((_, index) => stats[index]?.isSymbolicLink());
+}
+
+/** Stored paths have no links in them. If a folder above has become one, what it leads to is another file. */
+export async function plainStats(path: string): Promise<Stats | undefined> {
+  const stats = await statsOf(path);
+  return stats && !(await linkAbove(path)) ? stats : undefined;
+}
+
 /** What is at a target, parents first. Undefined, with nothing spent, if that is more than the budget. */
 export async function collect(
   { path, recursive, removed }: Pick<Target, 'path' | 'recursive' | 'removed'>,

@@ -140,13 +140,17 @@ export interface Change {
   after?: FileState;
   /** It changed while the action ran, and was not predicted. Another program may have done it. */
   surprise?: boolean;
+  /** The action's end was not seen, so `after` may hold someone else's work. */
+  unsure?: boolean;
 }
 
-/** The user took back actions, or earlier undos. */
+/** The user took back actions, or earlier undos. It is written first, and a failed `result` follows if it fell short. */
 export interface Undone {
   type: 'undo';
   reverts: string[];
   changes: Change[];
+  /** Some files were left as they were. */
+  partial?: boolean;
 }
 
 /** The ledger says which sessions there should be. */

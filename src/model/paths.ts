@@ -2,7 +2,6 @@
  * Paths as analysis and rules spell them: absolute, with forward slashes. On Windows a drive is `C:/…` and a share is
  * `//server/share/…`.
  */
-import { posix } from 'node:path';
 
 const DRIVE = /^[A-Za-z]:\//;
 
@@ -28,7 +27,7 @@ export function parentOf(path: string): string {
 }
 
 export function nameOf(path: string): string {
-  return posix.basename(path);
+  return path.split('/').findLast(Boolean) ?? '';
 }
 
 /** True for the folder itself too. */

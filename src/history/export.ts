@@ -1,0 +1,91 @@
+/** A session as JSON Lines, or as Markdown for a pull request. */
+import { actionText, count, decisionText, oneLine, shortPath, standingOf } from '../model/narration';
+import type { ActionRecord } from '../model/timeline';
+import { visible } from '../model/visible';
+import { newestFirst, oldestFirst } from './chain';
+import { HistoryError } from './errors';
+import { keyOf, type Layout, type SessionFiles } from './layout';
+import { entriesOf } from './records';
+import { type Digest, digestOf } from './sessions';
+
+export type ExportFormat = 'jsonl' | 'markdown';
+
+/** Of each list, so that the whole fits a pull request's description. */
+const MOST_ITEMS = 50;
+
+/** Yields lines. JSON Lines keeps each record as it is stored, so its hashes can be checked elsewhere. */
+export function* exportSession(layout: Layout, session: string, format: ExportFormat): Generator<string> {
+  const files = layout.session(keyOf(session));
+  const digest = digestOf(files);
+  if (!digest) throw new HistoryError(`History has no session with the id ${session}.`);
+  if (format === 'markdown') yield* markdown(files, digest);
+  else for (const record of oldestFirst(files.log)) yield JSON.stringify(record);
+}
+
+function* markdown(files: SessionFiles, { summary, files: changed }: Digest): Generator<string> {
+  const { roots } = summary;
+  const [prompts, held, commands] = [new Latest(), new Latest(), new Latest()];
+  for (const entry of entriesOf(newestFirst(files.log))) {
+    if (entry.type === 'prompt') prompts.add(code(entry.event.text));
+    if (entry.type !== 'action') continue;
+    const { judged, decision } = entry.record;
+    const what = code(actionText(judged.action, roots));
+    if (standingOf(entry.record) !== 'passed') {
+      const reason = judged.verdict.findings[0]?.message;
+      held.add(
+        `${what}: ${decisionText(decision)
+          .replace(/\byour\b/, "the user's")
+          .replace(/\byou\b/, 'the user')}.${reason ? ` ${code(reason)}` : ''}`,
+      );
+    } else if (judged.action.kind === 'command') commands.add(`${what}${ending(entry.record)}`);
+  }
+  const changes = new Latest();
+  for (const { path, kind, surprise } of changed.toSorted((a, b) => (a.path < b.path ? 1 : -1))) {
+    changes.add(`${code(shortPath(path, roots))} ${kind}${surprise ? ' (not predicted)' : ''}`);
+  }
+
+  const minute = (time: string): string => time.slice(0, 16).replace('T', ' ');
+  yield '## What the agent did';
+  yield '';
+  yield `${code(summary.agent)}, ${minute(summary.started)} to ${minute(summary.lastActive)} UTC: ` +
+    `${count(summary.actions, 'action')}, ${count(summary.questions, 'question')}, ${summary.refused} denied, ` +
+    `${count(summary.changedFiles, 'file')} changed.`;
+  if (summary.task) yield* ['', `Task: ${summary.task.paths.map(code).join(', ')}`];
+  yield* prompts.section('Prompts');
+  yield* changes.section('Changed files');
+  yield* held.section('Asked or denied');
+  if (commands.total > 0) {
+    yield* ['', `<details><summary>${count(commands.total, 'command')} passed with no question</summary>`];
+    yield* [...commands.list(), '', '</details>'];
+  }
+}
+
+function ending({ result, undone }: ActionRecord): string {
+  return `${result?.exitCode ? ` (exit ${result.exitCode})` : ''}${undone ? ` (${undone} undone)` : ''}`;
+}
+
+/** Inside a code span nothing becomes a link, an image, a mention or markup. */
+function code(text: string): string {
+  const line = visible(oneLine(text.replace(/\s*\n\s*/g, ' ↵ '), 240));
+  const fence = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return fence.length > 1 || line === '' ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
+}
+
+/** Takes items last to first, and keeps the last few. */
+class Latest {
+  private readonly items: string[] = [];
+  total = 0;
+
+  add(item: string): void {
+    if (++this.total <= MOST_ITEMS) this.items.unshift(`- ${item}`);
+  }
+
+  list(): string[] {
+    const omitted = this.total - this.items.length;
+    return ['', ...(omitted > 0 ? [`- … ${omitted} more before these`] : []), ...this.items];
+  }
+
+  section(heading: string): string[] {
+    return this.total > 0 ? ['', `### ${heading}`, ...this.list()] : [];
+  }
+}

@@ -1,0 +1,139 @@
+/**
+ * Searches history, newest first. Each stretch of a log has a cached list of the words in it, so only the stretches that
+ * can match are parsed.
+ */
+import type { HistoryEvent } from '../model/event';
+import { actionText, standingOf } from '../model/narration';
+import { isWithin } from '../model/paths';
+import type { ActionRecord, Hit, Query } from '../model/timeline';
+import { readCache, writeCache } from './caches';
+import { newestFirst, recordsIn } from './chain';
+import type { Layout } from './layout';
+import { blocksForward } from './lines';
+import { actionRow, type Entry, entriesOf, promptRow, type Subagents } from './records';
+import { digestOf, type StoredSession, sessionsFor } from './sessions';
+
+const STRETCH = 512 * 1024;
+/** Words that stand for a verdict. No text yields them, since words are in lower case. */
+const MARKS = { asked: 'ASKED', refused: 'REFUSED', passed: '' };
+
+interface Stretch {
+  start: number;
+  end: number;
+  /** The earliest and the latest time in it. */
+  from: string;
+  to: string;
+  words: string;
+  /** Where the last event lies that tells of an action in this stretch. */
+  reach: number;
+}
+
+/** It yields between stretches too, with nothing, so that its caller can pause. */
+export function* search(layout: Layout, query: Query): Generator<Hit | undefined> {
+  const terms = wordsOf(query.text ?? '');
+  const needed = [...terms, ...wordsOf(`${query.path ?? ''} ${query.changed ?? ''}`), MARKS[query.verdict ?? 'passed']];
+  for (const { files, start } of sessionsFor(layout, query)) {
+    const { agent, roots } = start;
+    const stretches = yield* indexOf(files, roots);
+    let subagents: Subagents | undefined;
+    for (const stretch of stretches.reverse()) {
+      if ((query.since && stretch.to < query.since) || (query.until && stretch.from >= query.until)) continue;
+      if (!needed.every((word) => stretch.words.includes(word))) continue;
+      for (const entry of entriesOf(eventsFor(files.log, stretch))) {
+        if (!matches(entry, query, terms, roots)) continue;
+        if (entry.type === 'prompt') yield { row: promptRow(entry.event), agent, roots };
+        if (entry.type !== 'action') continue;
+        if (entry.record.judged.subagent) subagents ??= digestOf(files)?.subagents;
+        yield { row: actionRow(entry.record, roots, subagents ?? {}), agent, roots };
+      }
+      yield;
+    }
+    yield;
+  }
+}
+
+function* eventsFor(log: string, { start, end, reach }: Stretch): Generator<HistoryEvent> {
+  for (const event of newestFirst(log, reach, end)) if ('of' in event) yield event;
+  yield* newestFirst(log, end, start);
+}
+
+/** Brings a session's index up to date. */
+export function* indexOf(files: StoredSession, roots: string[]): Generator<undefined, Stretch[]> {
+  const cached = readCache<Stretch[]>(files.words) ?? [];
+  const indexed = cached.at(-1)?.end ?? 0;
+  if (indexed === files.size) return cached;
+  // The last two are made anew, since actions in them may have been unfinished.
+  const stretches = indexed > files.size ? [] : cached.slice(0, -2);
+  const open: { stretch: Stretch; words: Set<string> }[] = [];
+  const unfinished = new Map<string, (typeof open)[number]>();
+  const close = (): void => {
+    const closing = open.shift();
+    if (closing) stretches.push({ ...closing.stretch, words: [...closing.words].join(' ') });
+    for (const [id, owner] of unfinished) if (owner === closing) unfinished.delete(id);
+  };
+  for (const { bytes, start, end } of blocksForward(files.log, stretches.at(-1)?.end ?? 0)) {
+    let current = open.at(-1);
+    if (!current || start - current.stretch.start >= STRETCH) {
+      if (open.length === 2) close();
+      current = { stretch: { start, end, reach: end, from: '9', to: '', words: '' }, words: new Set() };
+      open.push(current);
+      yield;
+    }
+    Object.assign(current.stretch, { end, reach: end });
+    for (const event of recordsIn(bytes)) {
+      if (event.type === 'action') unfinished.set(event.id, current);
+      const owner = ('of' in event && unfinished.get(event.of)) || current;
+      owner.stretch.reach = end;
+      if (event.time < owner.stretch.from) owner.stretch.from = event.time;
+      if (event.time > owner.stretch.to) owner.stretch.to = event.time;
+      for (const word of indexedWords(event, roots)) owner.words.add(word);
+    }
+  }
+  while (open.length > 0) close();
+  writeCache(files.words, stretches);
+  return stretches;
+}
+
+function indexedWords(event: HistoryEvent, roots: string[]): string[] {
+  const words = wordsOf(textsOf(event, roots).join(' '));
+  if (isQuestion(event)) words.push(MARKS.asked);
+  if (event.type === 'decision' && event.outcome === 'refused') words.push(MARKS.refused);
+  return words;
+}
+
+function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/\S+/g) ?? [];
+}
+
+function textsOf(event: HistoryEvent | undefined, roots: string[]): string[] {
+  if (event?.type === 'prompt') return [event.text];
+  if (event?.type !== 'action') return pathsOf(event);
+  return [actionText(event.action, roots), ...event.verdict.findings.map(({ rule }) => rule), ...pathsOf(event)];
+}
+
+function pathsOf(event: HistoryEvent | undefined): string[] {
+  if (event?.type === 'result') return event.changes.map(({ path }) => path);
+  if (event?.type !== 'action') return [];
+  return event.verdict.effects.flatMap((effect) => ('path' in effect ? effect.path : []));
+}
+
+function isQuestion(event: HistoryEvent): boolean {
+  return (event.type === 'action' || event.type === 'recheck') && event.verdict.decision === 'ask';
+}
+
+function matches(entry: Entry, query: Query, terms: string[], roots: string[]): boolean {
+  if (entry.type === 'undo') return false;
+  const [event, result] = entry.type === 'action' ? [entry.record.judged, entry.record.result] : [entry.event];
+  if ((query.since && event.time < query.since) || (query.until && event.time >= query.until)) return false;
+  const { verdict, path, changed } = query;
+  if (verdict && (entry.type !== 'action' || !hasVerdict(entry.record, verdict))) return false;
+  if (changed && !result?.changes.some((change) => isWithin(change.path, changed))) return false;
+  const part = path?.trim().toLowerCase();
+  if (part && ![...pathsOf(event), ...pathsOf(result)].some((each) => each.toLowerCase().includes(part))) return false;
+  const text = [...textsOf(event, roots), ...textsOf(result, roots)].join(' ').toLowerCase();
+  return terms.every((term) => text.includes(term));
+}
+
+function hasVerdict(record: ActionRecord, verdict: NonNullable<Query['verdict']>): boolean {
+  return verdict === 'asked' ? [record.judged, ...record.rechecks].some(isQuestion) : standingOf(record) === verdict;
+}

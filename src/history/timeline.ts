@@ -1,0 +1,80 @@
+/** A session's latest rows, and one action in full with what led to it. */
+import { posix } from 'node:path';
+import { isAbsolute } from '../model/paths';
+import type { ActionDetail, ActionRecord, Cause, Row, Timeline } from '../model/timeline';
+import { newestFirst } from './chain';
+import type { SessionFiles } from './layout';
+import { actionRow, entriesOf, findEntry, promptRow, undoRow } from './records';
+import { type Digest, digestOf } from './sessions';
+
+const MOST_FILES = 2000;
+const MOST_CAUSES = 4;
+/** In actions. */
+const FARTHEST_CAUSE = 2000;
+
+export function timelineOf(files: SessionFiles, limit: number): Timeline {
+  const digest = digestOf(files);
+  if (!digest) return { rows: [], hasEarlier: false, files: [] };
+  const rows: Row[] = [];
+  let hasEarlier = false;
+  for (const entry of entriesOf(newestFirst(files.log))) {
+    hasEarlier = rows.length >= limit;
+    if (hasEarlier) break;
+    if (entry.type === 'action') rows.push(actionRow(entry.record, digest.summary.roots, digest.subagents));
+    else rows.push(entry.type === 'prompt' ? promptRow(entry.event) : undoRow(entry));
+  }
+  const changed = digest.files.slice(0, MOST_FILES).sort((a, b) => (a.path < b.path ? -1 : 1));
+  return { rows: rows.reverse(), hasEarlier, files: changed };
+}
+
+export function detailOf(files: SessionFiles, id: string): ActionDetail | undefined {
+  const entry = findEntry(files.log, id);
+  const digest = digestOf(files);
+  if (entry?.type !== 'action' || !digest) return undefined;
+  return { ...entry.record, causes: causesOf(entry.record, entry.end, files, digest) };
+}
+
+/** Follows "was written by" from file to file, and then looks for the download that came before the last writer. */
+function causesOf(action: ActionRecord, end: number, files: SessionFiles, { summary, subagents }: Digest): Cause[] {
+  const causes: Cause[] = [];
+  let inputs = inputsOf(action);
+  let download: Cause | undefined;
+  let wantsDownload = false;
+  let distance = 0;
+  for (const entry of entriesOf(newestFirst(files.log, end))) {
+    if (entry.type === 'prompt') wantsDownload = false;
+    if (entry.type !== 'action') continue;
+    const { record } = entry;
+    if (distance === 0 && record.judged.id !== action.judged.id) continue;
+    if (distance++ === 0) continue;
+    const path = record.result?.changes.find((change) => inputs.has(change.path))?.path;
+    const host = hostFetchedBy(record);
+    if (path) {
+      causes.push({ link: { kind: 'wrote', path }, row: actionRow(record, summary.roots, subagents) });
+      [inputs, download, wantsDownload] = [inputsOf(record), undefined, !host];
+    } else if (host && wantsDownload) {
+      download = { link: { kind: 'downloaded', host }, row: actionRow(record, summary.roots, subagents) };
+      wantsDownload = false;
+    }
+    if (causes.length === MOST_CAUSES || distance > FARTHEST_CAUSE || (inputs.size === 0 && !wantsDownload)) break;
+  }
+  return download ? [...causes, download] : causes;
+}
+
+/** The files that an action ran or read. */
+function inputsOf({ judged: { action, verdict } }: ActionRecord): Set<string> {
+  const paths = verdict.effects.flatMap((effect) => {
+    const scripts = effect.origin.via.flatMap((step) => step.file ?? []);
+    if (effect.kind === 'read') return [...scripts, effect.path];
+    if (effect.kind === 'unknown' && effect.cause === 'code' && effect.script) return [...scripts, effect.script.path];
+    if (effect.kind !== 'run') return scripts;
+    const named = effect.argv.slice(0, 2).filter((word) => /[./]/.test(word));
+    return [...scripts, ...named.map((word) => (isAbsolute(word) ? word : posix.join(action.cwd, word)))];
+  });
+  return new Set(paths);
+}
+
+function hostFetchedBy({ judged, decision }: ActionRecord): string | undefined {
+  if (decision?.outcome !== 'released') return undefined;
+  return judged.verdict.effects.find((effect) => effect.kind === 'connect')?.host;
+}

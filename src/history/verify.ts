@@ -1,0 +1,146 @@
+/** Finds records that were edited, removed, cut off or slipped in. */
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import type { Problem } from '../model/timeline';
+import { Blobs } from './blobs';
+import { readCache, writeCache } from './caches';
+import { checkSeal, type Head, oldestFirst, RECORD_START, readHead, recordText } from './chain';
+import { unlessMissing } from './errors';
+import { hasEvents } from './journal';
+import { type ChainFiles, keyOf, type Layout, type SessionFiles } from './layout';
+import { blocksForward, linesOf } from './lines';
+import { startOf } from './sessions';
+
+const MOST_PROBLEMS_A_LOG = 10;
+
+export interface Verification {
+  sessions: number;
+  /** Those that were read. */
+  records: number;
+  problems: Problem[];
+}
+
+type Ledger = Map<string, { session: string; deleted: boolean }>;
+
+/** `quick` passes over snapshots, and over logs that the system says are untouched since they were found sound. */
+export async function verify(layout: Layout, depth: 'quick' | 'full'): Promise<Verification> {
+  const sound = (depth === 'quick' && readCache<Record<string, string>>(layout.verified)) || {};
+  const stillSound: Record<string, string> = {};
+  const { problems } = await verifyChain(layout.ledger);
+  const ledger = readLedger(layout);
+  const keys = new Set([...ledger.keys(), ...layout.keysIn('sessions'), ...layout.keysIn('heads')]);
+  let [sessions, records] = [0, 0];
+  for (const key of keys) {
+    const files = layout.session(key);
+    if (hasEvents(files)) sessions++;
+    const stamp = stampOf(files);
+    let found = sound[key] === stamp && ledger.has(key) ? undefined : await verifySession(files, ledger);
+    // The session may have been opened or deleted meanwhile.
+    if (found?.problems.length) found = await verifySession(files, readLedger(layout));
+    records += found?.records ?? 0;
+    if (!found?.problems.length) stillSound[key] = stamp;
+    const all = [...(found?.problems ?? []), ...(depth === 'full' ? await verifyBlobs(files) : [])];
+    const session = all.length > 0 ? (ledger.get(key)?.session ?? startOf(files)?.session) : undefined;
+    problems.push(...all.map((problem) => ({ ...problem, session })));
+  }
+  if (depth === 'quick' && keys.size > 0) writeCache(layout.verified, stillSound);
+  return { sessions, records, problems };
+}
+
+function stampOf({ log, head }: ChainFiles): string {
+  const stats = [log, head].map((file) => statSync(file, { throwIfNoEntry: false }));
+  return stats.map((each) => `${each?.size}@${each?.ctimeMs}`).join();
+}
+
+function readLedger(layout: Layout): Ledger {
+  const ledger: Ledger = new Map();
+  for (const { session, type } of oldestFirst(layout.ledger.log)) {
+    if (type === 'opened' || type === 'deleted') ledger.set(keyOf(session), { session, deleted: type === 'deleted' });
+  }
+  return ledger;
+}
+
+async function verifySession(files: SessionFiles, ledger: Ledger): Promise<Omit<Verification, 'sessions'>> {
+  const entry = ledger.get(files.key);
+  const removed = (message: string): Omit<Verification, 'sessions'> => ({
+    records: 0,
+    problems: [{ kind: 'removed', file: files.log, message }],
+  });
+  // A deletion that was cut short may have left the log behind.
+  if (entry?.deleted && !existsSync(files.head)) return { records: 0, problems: [] };
+  if (entry && !entry.deleted && !existsSync(files.log)) return removed("The session's log was removed.");
+  if (!entry && hasEvents(files)) return removed("The session's entry was removed from the ledger.");
+  return verifyChain(files);
+}
+
+async function verifyChain(files: ChainFiles): Promise<Omit<Verification, 'sessions'>> {
+  const problems: Problem[] = [];
+  const report = (kind: Problem['kind'], message: string): void => {
+    if (problems.length < MOST_PROBLEMS_A_LOG) problems.push({ kind, file: files.log, message });
+  };
+  // The head is read first, so that appends cannot put it ahead of the log, and again in case it was being written.
+  const head = readHead(files) ?? readHead(files);
+  const seen = new Set<number>();
+  const unnamed = new Set<string>();
+  let [number, offset, afterDamage] = [0, 0, false];
+  let headFits = head?.size === 0;
+  for (const { bytes } of blocksForward(files.log)) {
+    for (const line of linesOf(bytes)) {
+      number++;
+      const text = recordText(line);
+      const seal = checkSeal(text);
+      const damaged = seal ? !seal.intact || !isFragment(line.slice(0, -text.length)) : !isFragment(line);
+      if (damaged) report('edited', `Line ${number} was edited.`);
+      if (seal) {
+        const prev = text.slice(text.lastIndexOf('"prev":['), text.lastIndexOf(']')).match(/[0-9a-f]{64}/g) ?? [];
+        if (seen.has(shortHash(seal.hash))) report('inserted', `Line ${number} repeats an earlier record.`);
+        else if (!damaged && !afterDamage && prev.some((hash) => !seen.has(shortHash(hash)))) {
+          report('removed', `A record that came before line ${number} was removed or replaced.`);
+        }
+        seen.add(shortHash(seal.hash));
+        for (const hash of prev) unnamed.delete(hash);
+        unnamed.add(seal.hash);
+      }
+      afterDamage = damaged;
+      offset += Buffer.byteLength(line) + 1;
+      if (head && offset === head.size) headFits = [...unnamed].every((hash) => head.tips.includes(hash));
+    }
+    await setImmediate();
+  }
+  if (!head) {
+    if (hasEvents(files)) report('removed', 'The note of where the log ends was removed or damaged.');
+  } else if (!afterDamage && lacksTips(head, seen)) report('truncated', 'The last records were cut off or replaced.');
+  else if (!headFits && problems.length === 0) report('inserted', 'A record was inserted.');
+  return { records: seen.size, problems };
+}
+
+/** The start of a record, as a killed writer or a full disk leaves it. */
+function isFragment(text: string): boolean {
+  if (!text.startsWith(RECORD_START)) return RECORD_START.startsWith(text);
+  try {
+    JSON.parse(text);
+    // Only its line break is missing.
+    return checkSeal(text)?.intact === true;
+  } catch {
+    return true;
+  }
+}
+
+function lacksTips({ tips }: Head, seen: Set<number>): boolean {
+  return tips.some((hash) => !seen.has(shortHash(hash)));
+}
+
+/** A million of these fit in memory where whole hashes would not. */
+function shortHash(hash: string): number {
+  return Number.parseInt(hash.slice(0, 13), 16);
+}
+
+async function verifyBlobs(files: SessionFiles): Promise<Problem[]> {
+  const blobs = new Blobs(files.blobs);
+  const problems: Problem[] = [];
+  for (const name of unlessMissing(() => readdirSync(files.blobs)) ?? []) {
+    if (!/^[0-9a-f]{64}$/.test(name) || (await blobs.isIntact(name)) || !existsSync(files.blobs)) continue;
+    problems.push({ kind: 'edited', file: blobs.pathOf(name), message: 'A saved copy of a file was edited.' });
+  }
+  return problems;
+}

@@ -1,0 +1,116 @@
+/** The words in which the panel, the CLI and exports tell what happened. */
+import type { Effect } from './effect';
+import type { Change, Decider, EventOf, StoredAction } from './event';
+import { below, isWithin, nameOf } from './paths';
+import type { ActionRecord, Standing } from './timeline';
+
+const FILE_VERBS = { read: 'Read', write: 'Edit', delete: 'Delete' };
+const WRITE_VERBS = {
+  replace: 'Overwrites',
+  edit: 'Edits',
+  append: 'Appends to',
+  create: 'Touches',
+  metadata: 'Changes the mode or owner of',
+};
+const CONNECT_VERBS = {
+  fetch: 'Fetches from',
+  send: 'Sends data to',
+  shell: 'Runs commands on',
+  tunnel: 'Opens a tunnel to',
+};
+
+const DECIDERS: Record<Decider, string> = {
+  rules: 'by the rules',
+  user: 'by you',
+  grant: 'by your earlier answer',
+  timeout: 'because nobody answered',
+  withdrawn: 'because the agent stopped waiting',
+  'no-window': 'because no window was open to ask',
+  watch: 'because Scopegate was only watching',
+  pause: 'because Scopegate was paused',
+  'deny-all': 'because everything was being denied',
+  error: 'after an error',
+};
+const LASTS = { once: ', once', session: ', for this session', always: ', always', task: ', and added to the task' };
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+/** From the workspace's root, where it is inside. */
+export function shortPath(path: string, roots: string[]): string {
+  const root = roots.find((folder) => isWithin(path, folder));
+  if (root === undefined) return path;
+  const rest = below(path, root);
+  return roots.length > 1 || rest === '' ? `${nameOf(root)}/${rest}` : rest;
+}
+
+/** The first line, with a mark wherever something was left out. */
+export function oneLine(text: string, longest: number): string {
+  const whole = text.trim();
+  const line = whole.slice(0, longest).split('\n', 1)[0] ?? '';
+  return line.length < whole.length ? `${line} …` : line;
+}
+
+export function actionText(action: StoredAction, roots: string[]): string {
+  switch (action.kind) {
+    case 'command':
+      return action.command;
+    case 'file':
+      return action.files.map(({ op, path }) => `${FILE_VERBS[op]} ${shortPath(path, roots)}`).join(', ');
+    case 'fetch':
+      return `Fetch ${action.urls.join(', ')}`;
+    default:
+      return `${action.server ? `${action.server}/` : ''}${action.tool} ${action.input}`;
+  }
+}
+
+export function effectText(effect: Effect, roots: string[]): string {
+  const place = 'path' in effect ? shortPath(effect.path, roots) : '';
+  switch (effect.kind) {
+    case 'read':
+      return `Reads ${place}`;
+    case 'write':
+      return `${effect.isNew ? 'Creates' : WRITE_VERBS[effect.how]} ${place}`;
+    case 'delete':
+      return effect.movedTo ? `Moves ${place} to ${shortPath(effect.movedTo, roots)}` : `Deletes ${place}`;
+    case 'discard':
+      return `Discards ${effect.of === 'files' ? `changes to ${count(effect.unsaved.length, 'file')}` : effect.of}`;
+    case 'connect':
+      return `${CONNECT_VERBS[effect.use]} ${effect.host}`;
+    case 'depend':
+      return `Adds the ${effect.ecosystem} package ${effect.name}`;
+    case 'run':
+      return `Runs ${effect.argv[0] ?? ''}`;
+    case 'tool':
+      return `Calls ${effect.server ? `${effect.server}/` : ''}${effect.tool}`;
+    default:
+      return effect.what;
+  }
+}
+
+/** "Allowed by you, once" */
+export function decisionText(decision: EventOf<'decision'> | undefined): string {
+  if (!decision) return 'Not answered, so it has not run';
+  if (decision.outcome === 'delegated') return "Left to the agent's own prompt";
+  const verb = decision.outcome === 'released' ? 'Allowed' : 'Denied';
+  return `${verb} ${DECIDERS[decision.by] ?? `by ${decision.by}`}${(decision.lasts && LASTS[decision.lasts]) ?? ''}`;
+}
+
+export function standingOf({ judged, decision, result }: ActionRecord): Standing {
+  if (!decision || (decision.outcome === 'delegated' && !result)) return 'undecided';
+  if (decision.outcome === 'refused') return 'refused';
+  if (decision.by === 'user' || decision.outcome === 'delegated') return 'approved';
+  return decision.by === 'watch' && judged.verdict.decision !== 'allow' ? 'watched' : 'passed';
+}
+
+/** Folders come and go with their files, so counts and lists leave them out. */
+export function isFileChange({ before, after }: Change): boolean {
+  return [before, after].some((state) => state && state.type !== 'folder') || (!before && !after);
+}
+
+export function duration(milliseconds: number): string {
+  if (milliseconds < 1000) return `${milliseconds} ms`;
+  if (milliseconds < 60_000) return `${(milliseconds / 1000).toFixed(1)} s`;
+  return `${Math.floor(milliseconds / 60_000)} min ${Math.floor(milliseconds / 1000) % 60} s`;
+}

@@ -1,0 +1,152 @@
+/** History as it is shown: events gathered into sessions and actions. None of this is stored. */
+import type { Change, EventOf } from './event';
+import type { Task } from './scope';
+
+export interface SessionSummary {
+  id: string;
+  agent: string;
+  roots: string[];
+  started: string;
+  lastActive: string;
+  ended: boolean;
+  /** The first prompt, shortened. */
+  title?: string;
+  task?: Task;
+  actions: number;
+  questions: number;
+  refused: number;
+  changedFiles: number;
+}
+
+/** An action with all that became of it. */
+export interface ActionRecord {
+  judged: EventOf<'action'>;
+  rechecks: EventOf<'recheck'>[];
+  decision?: EventOf<'decision'>;
+  snapshot?: EventOf<'snapshot'>;
+  result?: EventOf<'result'>;
+  undone?: 'wholly' | 'partly';
+}
+
+/** `passed`: with no question. `watched`: it would have been held, but the gate was only watching. */
+export type Standing = 'passed' | 'approved' | 'watched' | 'refused' | 'undecided';
+
+export type Row = ActionRow | PromptRow | UndoRow;
+
+interface RowBase {
+  id: string;
+  session: string;
+  time: string;
+}
+
+export interface ActionRow extends RowBase {
+  type: 'action';
+  kind: EventOf<'action'>['action']['kind'];
+  /** One line. */
+  title: string;
+  standing: Standing;
+  /** The subagents that it ran under, outermost first. */
+  lineage: { id: string; name: string }[];
+  changed: number;
+  surprises: number;
+  failed: boolean;
+  /** It changed a file that tells agents what to do. */
+  instructs: boolean;
+  undone?: ActionRecord['undone'];
+}
+
+export interface PromptRow extends RowBase {
+  type: 'prompt';
+  text: string;
+}
+
+export interface UndoRow extends RowBase {
+  type: 'undo';
+  changed: number;
+  failed: boolean;
+  undone?: ActionRecord['undone'];
+}
+
+export interface Timeline {
+  /** Oldest first. */
+  rows: Row[];
+  hasEarlier: boolean;
+  /** What the session left changed, from its first state to its last. */
+  files: Change[];
+}
+
+export interface ActionDetail extends ActionRecord {
+  /** Each is a cause of the one before it, and the first of the action itself. */
+  causes: Cause[];
+}
+
+export interface Cause {
+  /** `wrote`: the row changed `path`. `downloaded`: it fetched from `host`, earlier under the same prompt. */
+  link: { kind: 'wrote'; path: string } | { kind: 'downloaded'; host: string };
+  row: ActionRow;
+}
+
+export interface Query {
+  /** Words, each of which must occur. */
+  text?: string;
+  agent?: string;
+  verdict?: 'passed' | 'asked' | 'refused';
+  /** A part of a path that was read or changed. */
+  path?: string;
+  /** A file or folder that was really changed. Absolute. */
+  changed?: string;
+  /** ISO times: from `since`, and before `until`. */
+  since?: string;
+  until?: string;
+  /** Only sessions whose workspace overlaps one of these folders. */
+  roots?: string[];
+}
+
+export interface Hit {
+  row: ActionRow | PromptRow;
+  agent: string;
+  roots: string[];
+}
+
+export interface Problem {
+  kind: 'edited' | 'removed' | 'truncated' | 'inserted';
+  /** Absent for the ledger, and where nothing is left to tell. */
+  session?: string;
+  file: string;
+  message: string;
+}
+
+/** One action or undo, or with no `id`, a whole session. */
+export interface UndoTarget {
+  session: string;
+  id?: string;
+}
+
+export interface UndoStep {
+  path: string;
+  does: 'restore' | 'recreate' | 'remove';
+  folder: boolean;
+  /** Why this needs its own consent. */
+  conflict?: string;
+}
+
+export interface UndoPreview {
+  steps: UndoStep[];
+  /** What undo cannot do, a sentence each. */
+  limits: string[];
+}
+
+export interface UndoOutcome {
+  /** That of the undo itself. Absent if there was nothing to do. */
+  id?: string;
+  done: UndoStep[];
+  /** Left as they were, for want of consent. */
+  kept: UndoStep[];
+  failures: string[];
+  limits: string[];
+}
+
+export interface Retention {
+  days: number;
+  megabytes: number;
+}
