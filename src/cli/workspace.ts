@@ -1,0 +1,24 @@
+/** Which workspace a subcommand is about. */
+import { existsSync, statSync } from 'node:fs';
+import { WORKSPACE_RULES } from '../host/rules/load';
+import { homeFolder, realPath, scopeFor } from '../host/scope';
+import { childOf, isWithin, upFrom } from '../model/paths';
+import type { Scope } from '../model/scope';
+import { UsageError } from './usage';
+
+/** The named folders; else the nearest one above here that has a rules file or a repository; else this one. */
+export function workspaceScope(named: string[] | undefined): Scope {
+  for (const folder of named ?? []) {
+    if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+      throw new UsageError(`The workspace ${folder} is not a folder.`);
+    }
+  }
+  return scopeFor(named ?? [nearestProject(realPath('.'))], process.env);
+}
+
+function nearestProject(here: string): string {
+  const home = homeFolder(process.env);
+  const isProject = (folder: string): boolean =>
+    !isWithin(home, folder) && [WORKSPACE_RULES, '.git'].some((name) => existsSync(childOf(folder, name)));
+  return [...upFrom(here)].find(isProject) ?? here;
+}

@@ -1,0 +1,164 @@
+/** Facts from the real disk. Each is looked up once, so a new set is made whenever they must be fresh. */
+import { createHash } from 'node:crypto';
+import { type Dirent, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
+import { runInNewContext } from 'node:vm';
+import type { DiskFacts, Entry, Walk } from '../model/facts';
+import { LIMITS } from '../model/limits';
+import { childOf } from '../model/paths';
+import type { ContentFacts, FoundFiles, Size } from '../model/rules';
+import { type Environment, portablePath } from './scope';
+
+/** A search pattern comes from the agent, and may be one that never ends. */
+const SEARCH_MILLISECONDS = 250;
+const DIGESTED_BYTES = 8_000_000;
+
+interface Child {
+  name: string;
+  type: Entry['type'];
+}
+
+export function createDiskFacts(env: Environment): DiskFacts & ContentFacts {
+  const children = remembered(readChildren);
+  const text = remembered(readText);
+
+  /** Breadth first, so that a limit cuts off the deepest entries. Returns false if it did. */
+  function visit(folder: string, reach: Reach, see: (prefix: string, child: Child) => void): boolean {
+    const queue = [{ prefix: '', depth: 1 }];
+    let seen = 0;
+    for (const { prefix, depth } of queue) {
+      for (const child of children(prefix ? childOf(folder, prefix.slice(0, -1)) : folder) ?? []) {
+        if (++seen > reach.limit) return false;
+        see(prefix, child);
+        if (child.type === 'folder' && depth < (reach.depth ?? Infinity) && !reach.skip?.includes(child.name)) {
+          queue.push({ prefix: `${prefix}${child.name}/`, depth: depth + 1 });
+        }
+      }
+    }
+    return true;
+  }
+
+  function walk(folder: string, options?: Omit<Reach, 'limit'>): Walk {
+    const entries: Walk['entries'] = [];
+    const complete = visit(folder, { ...options, limit: LIMITS.walkedFiles }, (prefix, { name, type }) => {
+      entries.push({ path: prefix + name, type });
+    });
+    return { entries, complete };
+  }
+
+  function filesNamed(folder: string, name: string, skip: string[]): FoundFiles {
+    const pattern = new RegExp(name);
+    const paths: string[] = [];
+    const complete = visit(folder, { skip, limit: LIMITS.searchedFiles }, (prefix, child) => {
+      if (child.type === 'file' && pattern.test(child.name.toLowerCase())) paths.push(prefix + child.name);
+    });
+    return { paths, complete };
+  }
+
+  function size(path: string): Size {
+    const stats = statOf(path);
+    if (!stats?.isDirectory()) return { files: stats ? 1 : 0, bytes: stats?.size ?? 0, complete: true };
+    const total = { files: 0, bytes: 0 };
+    const complete = visit(path, { limit: LIMITS.walkedFiles }, (prefix, { name, type }) => {
+      if (type === 'folder') return;
+      total.files++;
+      total.bytes += statOf(childOf(path, prefix + name))?.size ?? 0;
+    });
+    return { ...total, complete };
+  }
+
+  return {
+    entry: remembered(readEntry),
+    list: remembered((folder: string) => children(folder)?.map(({ name }) => name)),
+    text,
+    walk: remembered(walk),
+    variable: (name) => env[name],
+    filesNamed: remembered(filesNamed),
+    hasLine: remembered((file: string, patterns: string[], ignoreCase: boolean) =>
+      hasLine(text(file), patterns, ignoreCase),
+    ),
+    size: remembered(size),
+    digest: remembered(readDigest),
+  };
+}
+
+interface Reach {
+  limit: number;
+  depth?: number;
+  skip?: string[];
+}
+
+/** Arguments must be plain JSON. */
+export function remembered<Args extends unknown[], Answer>(ask: (...args: Args) => Answer): (...args: Args) => Answer {
+  const answers = new Map<unknown, Answer>();
+  return (...args) => {
+    const key = args.length === 1 && typeof args[0] === 'string' ? args[0] : JSON.stringify(args);
+    if (!answers.has(key)) answers.set(key, ask(...args));
+    return answers.get(key) as Answer;
+  };
+}
+
+function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+function statOf(path: string): Stats | undefined {
+  return attempt(() => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+function typeOf(entry: Stats | Dirent): Entry['type'] {
+  if (entry.isFile()) return 'file';
+  if (entry.isDirectory()) return 'folder';
+  return entry.isSymbolicLink() ? 'link' : 'other';
+}
+
+function readEntry(path: string): Entry | undefined {
+  const stats = statOf(path);
+  if (!stats) return undefined;
+  const type = typeOf(stats);
+  return type === 'link' ? attempt(() => ({ type, target: portablePath(readlinkSync(path)) })) : { type };
+}
+
+function readChildren(folder: string): Child[] | undefined {
+  return attempt(() => readdirSync(folder, { withFileTypes: true }))
+    ?.map((entry) => ({ name: entry.name, type: typeOf(entry) }))
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** Only a regular file is opened: a pipe or a device could block for ever. */
+function readBytes(file: string, limit: number): Buffer | undefined {
+  return attempt(() => {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size <= limit ? readFileSync(file) : undefined;
+  });
+}
+
+function readText(file: string): string | undefined {
+  const bytes = readBytes(file, LIMITS.textLength);
+  return bytes && !bytes.includes(0) ? bytes.toString() : undefined;
+}
+
+function readDigest(file: string): string | undefined {
+  const stats = statOf(file);
+  if (!stats?.isFile()) return undefined;
+  const bytes = readBytes(file, DIGESTED_BYTES);
+  return bytes ? createHash('sha256').update(bytes).digest('hex') : `${stats.size} bytes`;
+}
+
+/** With no repetition and no group, a pattern cannot backtrack much. */
+const CAN_BACKTRACK = /[*+?{(]/;
+
+function hasLine(text: string | undefined, patterns: string[], ignoreCase: boolean): boolean {
+  if (text === undefined) return true;
+  const lines = text.replace(/\n$/, '').split('\n');
+  const search = (): boolean =>
+    patterns.some((source) => {
+      const pattern = new RegExp(source, ignoreCase ? 'i' : '');
+      return lines.some((line) => pattern.test(line));
+    });
+  const bounded = (): boolean => runInNewContext('search()', { search }, { timeout: SEARCH_MILLISECONDS });
+  return attempt(patterns.some((source) => CAN_BACKTRACK.test(source)) ? bounded : search) ?? true;
+}

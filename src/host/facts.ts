@@ -1,0 +1,32 @@
+/** Puts together everything that analysis and rules may know. */
+import type { SessionFacts } from '../model/facts';
+import type { RuleFacts } from '../model/rules';
+import { createDiskFacts, remembered } from './disk';
+import { createGitFacts } from './git/facts';
+import { type LoadOptions, loadRules } from './rules/load';
+import { type Environment, stateFolder } from './scope';
+
+export interface FactsOptions extends Omit<LoadOptions, 'stateFolder'> {
+  /** The agent's environment. */
+  env: Environment;
+  /** By default the one that `env` names. A live gate passes its own, which an agent's variables must not move. */
+  stateFolder?: string;
+  /** By default the agent has made and started nothing. */
+  session?: SessionFacts;
+}
+
+/**
+ * Answers are cached for as long as the result is kept. A batch keeps one; a live action, and each re-check, makes its
+ * own.
+ */
+export function createFacts({ env, session, ...loading }: FactsOptions): RuleFacts {
+  return {
+    ...createDiskFacts(env),
+    ...createGitFacts(env),
+    madeByAgent: (path) => session?.madeByAgent(path) ?? false,
+    startedByAgent: (pid) => session?.startedByAgent(pid) ?? false,
+    rules: remembered((roots: string[]) =>
+      loadRules(roots, { ...loading, stateFolder: loading.stateFolder ?? stateFolder(env) }).map(({ layer }) => layer),
+    ),
+  };
+}

@@ -1,0 +1,106 @@
+/** Remembers which facts a verdict used, so that they can be asked again at release. */
+import { createHash } from 'node:crypto';
+
+/** Plain JSON, and safe to store: an answer is kept only as a digest, since it may be the text of a secret. */
+export interface RecordedFact {
+  name: string;
+  args: unknown[];
+  digest: string;
+}
+
+export interface Recording<Facts> {
+  /** Answers as the original does. */
+  facts: Facts;
+  /** Each distinct question so far, in a fixed order. */
+  asked(): RecordedFact[];
+}
+
+type Questions = Record<string, ((...args: unknown[]) => unknown) | undefined>;
+
+export function record<Facts extends object>(facts: Facts): Recording<Facts> {
+  const answers = new Map<string, { name: string; args: unknown[]; answer: unknown }>();
+  const recording: Questions = {};
+  for (const [name, ask] of Object.entries(facts)) {
+    recording[name] = (...args) => {
+      const answer = ask(...args);
+      while (args.length > 0 && args.at(-1) === undefined) args.pop();
+      answers.set(args.length === 1 ? `${name} ${args[0]}` : `${name}${JSON.stringify(args)}`, { name, args, answer });
+      return answer;
+    };
+  }
+  return {
+    facts: recording as Facts,
+    asked: () =>
+      [...answers]
+        .sort(([a], [b]) => (a < b ? -1 : 1))
+        .map(([, { name, args, answer }]) => ({ name, args, digest: digestOf(answer) })),
+  };
+}
+
+/** A digest of what was judged and of the facts that the verdict used. */
+export function fingerprint(subject: unknown, facts: RecordedFact[]): string {
+  return sha256(JSON.stringify([subject, facts]));
+}
+
+/** Asks each fact again, and says in words what differs. `fresh` must be newly made, so that nothing is cached. */
+export function recheck(recorded: RecordedFact[], fresh: object): string[] {
+  const changes = recorded.flatMap((fact) => {
+    const ask = (fresh as Questions)[fact.name];
+    if (!ask) return [`"${fact.name}" could not be checked again.`];
+    const answer = ask(...fact.args);
+    return digestOf(answer) === fact.digest ? [] : [describeChange(fact, answer)];
+  });
+  return [...new Set(changes)];
+}
+
+const digests = new WeakMap<object, string>();
+
+/** Cached facts give the same object each time, so a large answer is hashed once. */
+function digestOf(answer: unknown): string {
+  if (typeof answer === 'string') return sha256(answer);
+  if (typeof answer !== 'object' || answer === null) return String(answer);
+  let digest = digests.get(answer);
+  if (digest === undefined) {
+    digest = sha256(JSON.stringify(answer));
+    digests.set(answer, digest);
+  }
+  return digest;
+}
+
+function sha256(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 32);
+}
+
+const CHANGES: Record<string, (subject: string, now: unknown) => string> = {
+  text: (file) => `${file} has changed.`,
+  digest: (file) => `${file} has changed.`,
+  hasLine: (file) => `${file} has changed.`,
+  size: (path) => `What is in ${path} has changed.`,
+  list: (folder) => `Files were added to or removed from ${folder}.`,
+  walk: (folder) => `Files were added or removed below ${folder}.`,
+  filesNamed: (folder) => `Files that need protection were added or removed below ${folder}.`,
+  variable: (name) => `$${name} has another value.`,
+  repositoryOf: (path) => `${path} now belongs to another repository, or to none.`,
+  worktrees: (repository) => `The worktrees of ${repository} have changed.`,
+  remotes: (repository) => `The remotes of ${repository} have changed.`,
+  currentBranch: (repository, now) => `${repository} is now on ${now ?? 'no branch'}.`,
+  unsaved: (path) => `The uncommitted work in ${path} has changed.`,
+  isCommitted: (file, now) => `${file} ${now ? 'is now committed' : 'now differs from what is committed'}.`,
+  isIgnored: (path, now) => `Git ${now ? 'now ignores' : 'no longer ignores'} ${path}.`,
+  madeByAgent: (path, now) => `${path} is ${now ? 'now' : 'no longer'} the agent's work alone.`,
+  startedByAgent: (pid) => `Process ${pid} is not the one that it was.`,
+  rules: () => 'The rules have changed.',
+};
+
+function describeChange({ name, args, digest }: RecordedFact, now: unknown): string {
+  const subject = String(args[0]);
+  if (name === 'entry') return describeEntry(subject, digest === 'undefined', now as { type: string; target?: string });
+  const words = name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  return CHANGES[name]?.(subject, now) ?? `The state of ${subject} has changed (${words}).`;
+}
+
+function describeEntry(path: string, wasMissing: boolean, now?: { type: string; target?: string }): string {
+  if (!now) return `${path} is gone.`;
+  if (now.type === 'link') return `${path} is now a link to ${now.target}.`;
+  return wasMissing ? `${path} has appeared.` : `${path} is now a ${now.type === 'other' ? 'special file' : now.type}.`;
+}

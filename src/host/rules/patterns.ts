@@ -1,0 +1,87 @@
+/** Brings each pattern of a rules file to one spelling, and refuses those that have no meaning or could stall a match. */
+import { posix } from 'node:path';
+import { domainToASCII } from 'node:url';
+import type { Subject } from '../../model/rules';
+
+export type CheckedPattern = { match: string } | { error: string; instead?: string };
+
+const MAX_LENGTH = 1000;
+const MAX_STARS_IN_A_NAME = 3;
+const MAX_GLOBSTARS = 4;
+const MAX_BRACE_CHOICES = 256;
+
+export function checkPattern(subject: Subject, written: string): CheckedPattern {
+  const pattern = written.trim().normalize('NFC');
+  if (pattern === '') return { error: 'The pattern is empty.' };
+  if (pattern.length > MAX_LENGTH) return { error: `The pattern is longer than ${MAX_LENGTH} characters.` };
+  if (pattern.startsWith('!')) {
+    return { error: 'A leading ! is not supported. Put the exception under "ask" or "deny", which beat "allow".' };
+  }
+  if (subject === 'read' || subject === 'write') return checkGlob(pattern);
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
+  if (/[\0-\x08\x0a-\x1f]/.test(pattern)) return { error: 'The pattern holds a line break or a control character.' };
+  if (subject === 'connect') return checkHost(pattern);
+  return { match: subject === 'run' ? pattern.replace(/\s+/g, ' ') : pattern };
+}
+
+function checkGlob(pattern: string): CheckedPattern {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: "src\new" in JSON holds a line break
+  if (/[\0-\x1f]/.test(pattern)) {
+    return { error: 'A single backslash made a control character here. Use / between folders.' };
+  }
+  // A backslash separates folders, as on Windows, unless it escapes a bracket: app/\[id\]/page.tsx
+  const slashed = pattern
+    .replace(/\\(?![[\]()])/g, '/')
+    .replace(/^(\$HOME|\$\{HOME\}|%USERPROFILE%|\$\{userHome\})(?=\/|$)/, '~')
+    .replace(/^\$\{workspace(Folder|Root)\}(?=\/|$)/, '.');
+  if (/^(\$\{?\w|%\w+%|~[^/])/.test(slashed)) {
+    return { error: 'Variables and ~name are not expanded. Start from the workspace root, from ~ or from /.' };
+  }
+  const start = /^(~\/|\/(?=\/[^/]))/.exec(slashed)?.[0] ?? '';
+  const match = (start + posix.normalize(slashed.slice(start.length))).replace(/(?<=.)\/\.?$/, '');
+  const error = whyTooCostly(match);
+  return error ? { error } : { match };
+}
+
+/** A glob becomes a regular expression, whose cost grows as a power of its wildcards. */
+function whyTooCostly(glob: string): string | undefined {
+  const names = glob.split('/');
+  if (names.filter((name) => name === '**').length > MAX_GLOBSTARS) {
+    return `The pattern has more than ${MAX_GLOBSTARS} of **.`;
+  }
+  if (/\{[^{}]*\.\.[^{}]*\}/.test(glob.replaceAll('../', '')))
+    return 'Ranges such as {1..9} are not supported. Use [1-9].';
+  const choices = glob.split('{').reduce((product, part, index) => product * (index ? part.split(',').length : 1), 1);
+  if (choices > MAX_BRACE_CHOICES) return `The braces give more than ${MAX_BRACE_CHOICES} choices.`;
+  for (const name of names) {
+    const groups = [...name.matchAll(/([*+?@!])\(([^)]*)/g)];
+    const stars = name.replace(/\{[^{}]*\}/g, (braces) => widestChoice(braces)).match(/\*+(?!\()/g)?.length ?? 0;
+    if (stars + groups.length > MAX_STARS_IN_A_NAME) return `One name has more than ${MAX_STARS_IN_A_NAME} wildcards.`;
+    if (groups.some(([, kind, body = '']) => body.includes('(') || ('*+'.includes(kind ?? '') && isAmbiguous(body)))) {
+      return 'This group could take for ever to match. Use braces: *.{js,ts}';
+    }
+  }
+  return undefined;
+}
+
+function widestChoice(braces: string): string {
+  return braces.split(',').reduce((a, b) => (b.split('*').length > a.split('*').length ? b : a));
+}
+
+/** Repeating `a|aa` can match one name in very many ways; repeating `js|ts` cannot. */
+function isAmbiguous(group: string): boolean {
+  const choices = group.toLowerCase().split('|');
+  return /[*?[{]/.test(group) || choices.some((a, i) => choices.some((b, j) => i !== j && b.startsWith(a)));
+}
+
+function checkHost(pattern: string): CheckedPattern {
+  const host = pattern.toLowerCase().replace(/\.$/, '');
+  if (host === '*') return { match: host };
+  if (/^\[?[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*\]?$/.test(host)) return { match: host.replace(/[[\]]/g, '') };
+  const wildcard = host.startsWith('*.') ? '*.' : '';
+  const name = host.slice(wildcard.length);
+  const ascii = /^[\w.-]+$/.test(name) ? name : /[\s/:@*?#]/.test(name) ? '' : domainToASCII(name);
+  if (ascii && !ascii.startsWith('.')) return { match: wildcard + ascii };
+  const instead = /^(?:[a-z][a-z+]*:\/\/)?(?:[^@/]*@)?((?:\*\.)?\w[\w.-]*)(?::\d+)?(?:\/.*)?$/.exec(host)?.[1];
+  return { error: 'A host is an exact name or *.name, with no scheme, port or path.', instead };
+}

@@ -1,0 +1,103 @@
+/** Reads settings files as people really save them, and says where in them a problem lies. */
+import { readFileSync, statSync } from 'node:fs';
+import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { LIMITS } from '../../model/limits';
+
+/** Offsets in the decoded text. */
+export interface Span {
+  offset: number;
+  length: number;
+}
+
+export interface Problem extends Span {
+  message: string;
+  /** Text that would mend it, in place of the span. */
+  replacement?: string;
+}
+
+/** Undefined if there is no such file. Throws, with the cause, if there is one that cannot be read. */
+export function readSettingsText(file: string): string | undefined {
+  let stats: ReturnType<typeof statSync>;
+  try {
+    stats = statSync(file);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
+    throw error;
+  }
+  if (!stats.isFile()) throw new Error('It is not a regular file.');
+  if (stats.size > LIMITS.textLength) throw new Error('It is larger than 1 MB.');
+  return decode(readFileSync(file));
+}
+
+/** Settings start with an ASCII character, so a zero among the first two bytes gives UTF-16 away with no mark. */
+function decode(bytes: Buffer): string {
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return decodeAs('utf-16le', bytes);
+  if ((first === 0xfe && second === 0xff) || first === 0) return decodeAs('utf-16be', bytes);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return decodeAs('windows-1252', bytes);
+  }
+}
+
+function decodeAs(encoding: string, bytes: Buffer): string {
+  return new TextDecoder(encoding).decode(bytes);
+}
+
+/** Both count from 1. */
+export function positionOf(text: string, offset: number): { line: number; column: number } {
+  const lines = text.slice(0, offset).split(/\r\n|\r|\n/);
+  return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+}
+
+export function describeProblem(text: string, { offset, message }: Problem): string {
+  const { line, column } = positionOf(text, offset);
+  return `line ${line}, column ${column}: ${message}`;
+}
+
+const SYNTAX_MESSAGES: Record<string, string> = {
+  InvalidSymbol: 'Keys and text need plain double quotes.',
+  PropertyNameExpected: 'A key in double quotes is missing.',
+  ValueExpected: 'A value is missing.',
+  ColonExpected: 'A colon is missing.',
+  CommaExpected: 'A comma is missing.',
+  CloseBraceExpected: 'A closing } is missing.',
+  CloseBracketExpected: 'A closing ] is missing.',
+  EndOfFileExpected: 'There is more text after the closing }.',
+  UnexpectedEndOfComment: 'A comment is not closed.',
+  UnexpectedEndOfString: 'A closing quote is missing.',
+  InvalidEscapeCharacter: 'A backslash must be doubled. In a path, use / instead.',
+  InvalidUnicode: 'A backslash must be doubled. In a path, use / instead.',
+  InvalidCharacter: 'Text in quotes holds a tab or another control character.',
+};
+
+/** JSON with comments and trailing commas. Only the first error is given, since the rest follow from it. */
+export function parseJsonc(text: string): { tree?: Node; problem?: Problem } {
+  const errors: ParseError[] = [];
+  let tree: Node | undefined;
+  try {
+    tree = parseTree(text, errors, { allowTrailingComma: true });
+  } catch {
+    return { problem: { offset: 0, length: 1, message: 'Brackets are nested too deeply.' } };
+  }
+  const [first] = errors;
+  if (!first) return { tree };
+  const message = tree
+    ? (SYNTAX_MESSAGES[printParseErrorCode(first.error)] ?? 'This is not valid JSON.')
+    : 'The file holds no JSON. It needs at least {}.';
+  return { problem: { offset: first.offset, length: first.length, message } };
+}
+
+/** The keys and values of an object, in order, with repeated keys. */
+export function propertiesOf(node: Node | undefined): { name: string; key: Node; value: Node }[] {
+  if (node?.type !== 'object') return [];
+  return (node.children ?? []).flatMap(({ children: [key, value] = [] }) =>
+    key && value ? [{ name: key.value as string, key, value }] : [],
+  );
+}
+
+export function spanOf({ offset, length }: Span): Span {
+  return { offset, length };
+}

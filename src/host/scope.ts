@@ -1,0 +1,125 @@
+/** Works out the places that actions are judged against, from the environment. */
+import { readdirSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { isWithin } from '../model/paths';
+import type { Moved, Scope } from '../model/scope';
+
+export type Environment = Record<string, string | undefined>;
+
+/** Each variable, with the part of the home that it moves. */
+const MOVING_VARIABLES: Record<string, string> = {
+  CLAUDE_CONFIG_DIR: '.claude',
+  CODEX_HOME: '.codex',
+  COPILOT_HOME: '.copilot',
+  CURSOR_CONFIG_DIR: '.cursor',
+  OPENCODE_CONFIG_DIR: '.config/opencode',
+  XDG_CONFIG_HOME: '.config',
+  XDG_CACHE_HOME: '.cache',
+  XDG_DATA_HOME: '.local/share',
+  XDG_STATE_HOME: '.local/state',
+  CARGO_HOME: '.cargo',
+  RUSTUP_HOME: '.rustup',
+  GOMODCACHE: 'go/pkg/mod',
+  GRADLE_USER_HOME: '.gradle',
+  NUGET_PACKAGES: '.nuget/packages',
+  NVM_DIR: '.nvm',
+  PYENV_ROOT: '.pyenv',
+  GNUPGHOME: '.gnupg',
+  GH_CONFIG_DIR: '.config/gh',
+  DOCKER_CONFIG: '.docker',
+  KUBECONFIG: '.kube/config',
+  AWS_SHARED_CREDENTIALS_FILE: '.aws/credentials',
+};
+
+/** Variables that name a stand-in for the home, with what is looked for in it. */
+const STAND_IN_HOMES: Record<string, string[]> = {
+  GEMINI_CLI_HOME: ['.gemini'],
+  GOPATH: ['pkg/mod'],
+  ZDOTDIR: ['.zshenv', '.zprofile', '.zshrc', '.zlogin', '.zlogout'],
+};
+
+/** A path as the model spells it. */
+export function portablePath(path: string): string {
+  if (process.platform !== 'win32') return path;
+  return path.replaceAll('\\', '/').replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+}
+
+/** Absolute and portable, with links resolved as far as the path exists. */
+export function realPath(path: string): string {
+  const absolute = resolve(path);
+  try {
+    return portablePath(realpathSync.native(absolute));
+  } catch {
+    const parent = dirname(absolute);
+    return portablePath(parent === absolute ? absolute : join(realPath(parent), basename(absolute)));
+  }
+}
+
+export function homeFolder(env: Environment): string {
+  return realPath((process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir());
+}
+
+export function stateFolder(env: Environment): string {
+  return realPath(env.SCOPEGATE_HOME || join(homeFolder(env), '.scopegate'));
+}
+
+/** A folder that is the home, or holds it, is never a workspace: it is left out of the roots. */
+export function scopeFor(folders: string[], env: Environment): Scope {
+  const home = homeFolder(env);
+  const platform = process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';
+  return {
+    roots: [...new Set(folders.map(realPath))].filter((root) => !isWithin(home, root)),
+    home,
+    temp: tempFolders(env, home),
+    stateFolder: stateFolder(env),
+    platform,
+    moved: [...movedByVariables(env), ...movedByLinks(home)].filter(({ path }) => !isWithin(home, path)),
+  };
+}
+
+function tempFolders(env: Environment, home: string): string[] {
+  const named = [env.TMPDIR, env.TEMP, env.TMP, env.CLAUDE_CODE_TMPDIR].filter(isAbsolutePath).map(realPath);
+  const standard = process.platform === 'win32' ? [`${home}/AppData/Local/Temp`] : ['/tmp', '/var/tmp', '/dev/shm'];
+  // TMPDIR=~ or TMPDIR=/ would turn everything into scratch space.
+  return [...new Set([...named.filter((folder) => !isWithin(home, folder)), ...standard.map(realPath)])];
+}
+
+function movedByVariables(env: Environment): Moved[] {
+  const moved: Moved[] = [];
+  for (const [variable, name] of Object.entries(MOVING_VARIABLES)) {
+    const value = env[variable];
+    if (isAbsolutePath(value)) moved.push({ name, path: realPath(value) });
+  }
+  for (const [variable, names] of Object.entries(STAND_IN_HOMES)) {
+    const value = env[variable];
+    if (!isAbsolutePath(value)) continue;
+    const prefix = variable === 'GOPATH' ? 'go/' : '';
+    for (const name of names) moved.push({ name: prefix + name, path: realPath(join(value, name)) });
+  }
+  return moved;
+}
+
+/** Dotfile managers replace `~/.bashrc` or `~/.config/fish` by a link, and the target is then just as powerful. */
+function movedByLinks(home: string): Moved[] {
+  return ['', '.config/', '.claude/', '.codex/'].flatMap((folder) =>
+    linksIn(join(home, folder))
+      .map((name) => folder + name)
+      .filter((name) => name.startsWith('.'))
+      .map((name) => ({ name, path: realPath(join(home, name)) })),
+  );
+}
+
+function linksIn(folder: string): string[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+      .filter((entry) => entry.isSymbolicLink())
+      .map((entry) => entry.name);
+  } catch {
+    return [];
+  }
+}
+
+function isAbsolutePath(value: string | undefined): value is string {
+  return value !== undefined && isAbsolute(value);
+}

@@ -1,0 +1,35 @@
+/** The keys that "Always" saves. People keep them for years, so a key never changes its meaning. */
+import { upFrom } from '../model/paths';
+import { ASK_FROM, type Finding, type Grant, type Verdict } from '../model/verdict';
+import type { Places } from './places';
+
+/** It covers all that is below the folder, except secrets, protected files and unsaved work. */
+export function folderGrant(access: 'read' | 'write', folder: string | undefined, places: Places): Grant[] {
+  if (folder === undefined) return [];
+  return [
+    { key: `${access}:${folder}`, label: `${access === 'read' ? 'reading' : 'changing'} ${places.showInFull(folder)}` },
+  ];
+}
+
+/** The saved key that answers a finding, if there is one. */
+export function savedKeyFor({ grants }: Finding, saved: ReadonlySet<string>): Grant | undefined {
+  if (saved.size === 0) return undefined;
+  return grants.find(({ key }) => {
+    const [, access, folder] = /^(read|write):(.+)$/s.exec(key) ?? [];
+    return folder === undefined ? saved.has(key) : [...upFrom(folder)].some((above) => saved.has(`${access}:${above}`));
+  });
+}
+
+/**
+ * The ways to answer a whole verdict for good, narrowest first. Each lists what it would save. There is none if any
+ * finding that asks cannot be granted.
+ */
+export function grantChoices({ decision, findings }: Verdict): Grant[][] {
+  const asking = findings.filter(({ score }) => score >= ASK_FROM);
+  if (decision !== 'ask' || asking.some(({ grants }) => grants.length === 0)) return [];
+  const choices = asking.reduce((most, { grants }) => Math.max(most, grants.length), 0);
+  return Array.from({ length: choices }, (_, choice) => {
+    const picked = asking.flatMap(({ grants }) => grants[choice] ?? grants.at(-1) ?? []);
+    return [...new Map(picked.map((grant) => [grant.key, grant])).values()];
+  });
+}

@@ -1,0 +1,115 @@
+/** What a delete or a discard would lose for good. */
+import type { Unsaved } from '../model/facts';
+import { childOf, nameOf, upFrom } from '../model/paths';
+import type { Finding } from '../model/verdict';
+import type { Context, With } from './context';
+import { finding } from './findings';
+import { words } from './places';
+import { amount, count, list } from './wording';
+
+/** Only tools make these, so it does not matter whether git ignores them. */
+const ALWAYS_GENERATED = new Set(
+  words('node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .ds_store thumbs.db .eslintcache'),
+);
+
+const OUTPUT = new Set([
+  ...words('dist build out output target bin obj gen generated _build _site .build .output debug release artifacts'),
+  ...words('coverage htmlcov .coverage .nyc_output test-results testresults playwright-report storybook-static'),
+  ...words('cache caches tmp temp .tmp .temp log logs .logs vendor deps pods bower_components deriveddata cmakefiles'),
+  ...words('venv .venv .tox .nox .eggs .hypothesis .gradle .dart_tool .stack-work .terraform .vscode-test .pnpm-store'),
+  ...words('.next .nuxt .svelte-kit .astro .angular .docusaurus .expo .turbo .nx .vite .swc .serverless zig-out'),
+  ...words('package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb cargo.lock uv.lock cmakecache.txt lcov.info'),
+]);
+
+const OUTPUT_PATTERN =
+  /^((dist|build|out|target|cmake-build|bazel)[-_][\w-]+|\.?([\w-]+[-_.])?cache|\.[a-z]+cache|coverage\.\w+|\.coverage\..+|.+\.(log(\.\d+)?|py[co]|o|a|obj|so|dylib|dll|exe|pdb|class|jar|war|wasm|rlib|test|out|prof|profraw|map|tsbuildinfo|egg-info|whl|vsix|nupkg|tmp|pid))$/;
+
+/** Digests are there so that more work in a file, between question and release, asks again. */
+const MAX_DIGESTS = 100;
+
+export function isNamedLikeOutput(name: string): boolean {
+  const lower = name.toLowerCase();
+  return ALWAYS_GENERATED.has(lower) || OUTPUT.has(lower) || OUTPUT_PATTERN.test(lower);
+}
+
+/** Ignored, and named like build output, a cache or a log, or inside a folder that is both. */
+export function isRebuildable(path: string, ignored: boolean, { places, facts }: Context): boolean {
+  const top = places.locate(path).root ?? '';
+  for (const current of upFrom(path)) {
+    if (current.length <= top.length) break;
+    const name = nameOf(current);
+    if (ALWAYS_GENERATED.has(name.toLowerCase())) return true;
+    if (!ignored || !isNamedLikeOutput(name)) continue;
+    // A source folder may be called `build` too. Git must ignore whatever is in it, and not just this one file.
+    if (current === path || facts.isIgnored(childOf(current, 'any'))) return true;
+  }
+  return false;
+}
+
+export function whatIsLost(unsaved: Unsaved[], context: Context): Unsaved[] {
+  return unsaved.filter(
+    ({ path, state }) =>
+      (state !== 'ignored' && state !== 'untracked') || !isRebuildable(path, state === 'ignored', context),
+  );
+}
+
+/** "src/util.ts has changes that are not committed. notes.md was never committed." */
+export function describeLoss(lost: Unsaved[], { places, facts }: Context): string {
+  for (const { path } of lost.slice(0, MAX_DIGESTS)) facts.digest(path);
+  const sentence = (states: Unsaved['state'][], one: string, many: string): string[] => {
+    const items = lost.filter(({ state }) => states.includes(state));
+    const names = items.map(({ path, folder }, index) => {
+      const size = folder && index < MAX_DIGESTS ? facts.size(path) : undefined;
+      return `${places.show(path)}${folder ? '/' : ''}${size?.files ? ` (${amount(size)})` : ''}`;
+    });
+    return names.length ? [`${list(names)} ${names.length === 1 ? one : many}.`] : [];
+  };
+  return [
+    ...sentence(['modified', 'staged'], 'has changes that are not committed', 'have changes that are not committed'),
+    ...sentence(['untracked'], 'was never committed', 'were never committed'),
+    ...sentence(
+      ['ignored'],
+      'is ignored by git, so there is no other copy',
+      'are ignored by git, so there is no other copy',
+    ),
+  ].join(' ');
+}
+
+/** `doing` is the message's first sentence. Only a rule that names a file exactly lets it go. */
+export function checkLoss(
+  effect: With<'delete' | 'discard'>,
+  unsaved: Unsaved[],
+  doing: () => string,
+  context: Context,
+): Finding[] {
+  const lost = whatIsLost(unsaved, context).filter(({ path }) => !context.layers.allowsPath('write', path, true));
+  if (lost.length === 0) return [];
+  const target = effect.kind === 'delete' ? effect.path : effect.repository;
+  const worse = lost.length > 10 || lost.some(({ folder }) => folder) ? 10 : 0;
+  return [finding('unsaved-work', `${doing()}. ${describeLoss(lost, context)}`, { effect, target, worse })];
+}
+
+export function checkDiscard(effect: With<'discard'>, context: Context): Finding[] {
+  const { places } = context;
+  const { repository } = effect;
+  const where = places.scope.roots.includes(repository) ? '' : ` in ${places.show(repository)}`;
+  const ask = (message: string, advice: string, worse = 0): Finding[] => [
+    finding('unsaved-work', message, { effect, target: repository, advice, worse }),
+  ];
+  switch (effect.of) {
+    case 'files':
+      return checkLoss(effect, effect.unsaved, () => `Throws away work${where}`, context);
+    case 'commits':
+      return ask(
+        `Drops ${count(effect.count, 'commit')} that only ${effect.ref} has${where}.`,
+        'Merge or push those commits first, or keep a branch on them.',
+      );
+    case 'stashes':
+      return ask(
+        `Drops ${count(effect.count, 'stash', 'stashes')}${where}.`,
+        'Apply the stash, or leave it where it is.',
+      );
+    case 'history':
+      return ask(`Destroys history that git keeps for recovery${where}.`, "Leave git's history as it is.", 10);
+  }
+}

@@ -1,0 +1,27 @@
+/** Turns a personal grant into a rule that a team can share. */
+import { posix } from 'node:path';
+import { escape as escapeGlob } from 'minimatch';
+import { below, isWithin, parentOf } from '../model/paths';
+import type { Rule } from '../model/rules';
+
+/**
+ * Undefined where a rules file has no way to say it. A `connect` rule covers every use of its host, so it is wider than
+ * the grant: show it before saving it. Paths are spelt from `root` or from `~`, so that they hold on other machines.
+ */
+export function ruleForGrant(key: string, root: string, home: string): Rule | undefined {
+  const [, kind = '', subject = ''] = /^([\w-]+):(.+)$/s.exec(key) ?? [];
+  const allow = (about: Rule['subject'], match: string): Rule => ({ stance: 'allow', subject: about, match });
+  if (kind === 'read' || kind === 'secret-read') return allow('read', sharedPath(subject, root, home));
+  if (kind === 'write' || kind === 'secret-write') return allow('write', sharedPath(subject, root, home));
+  // In a rule, a star would be a wildcard.
+  if (subject.includes('*')) return undefined;
+  if (['fetch', 'send', 'shell', 'tunnel'].includes(kind)) return allow('connect', subject);
+  if (kind === 'run' || kind === 'program') return allow('run', `${subject} *`);
+  return kind === 'tool' ? allow('tool', subject) : undefined;
+}
+
+function sharedPath(path: string, root: string, home: string): string {
+  const isNear = isWithin(path, root) || (isWithin(path, parentOf(root)) && parentOf(root) !== home);
+  const spelt = isNear ? posix.relative(root, path) : isWithin(path, home) ? `~/${below(path, home)}` : path;
+  return escapeGlob(spelt, { magicalBraces: true });
+}

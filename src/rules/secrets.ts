@@ -1,0 +1,148 @@
+/** Which files hold credentials: by their name, by their place, and in doubt by a look inside. */
+import { childOf, nameOf } from '../model/paths';
+import type { Context, PathEffect } from './context';
+import { EDITOR_SETTINGS, isLibrary } from './outside';
+import { inEach, pathTable, words } from './places';
+import { exposes, reaches } from './reach';
+
+const BROWSERS = [
+  'google-chrome',
+  'chromium',
+  'BraveSoftware',
+  'microsoft-edge',
+  'Google/Chrome',
+  'Microsoft/Edge',
+  'Firefox',
+];
+
+const IN_HOME = [
+  ...words(
+    '.ssh .gnupg .aws .azure .oci .kube/config .docker/config.json .password-store .vault-token .npmrc .yarnrc.yml',
+  ),
+  ...words('.cargo/credentials .cargo/credentials.toml .gem/credentials .m2/settings.xml .gradle/gradle.properties'),
+  ...words(
+    '.terraform.d/credentials.tfrc.json .terraformrc .composer/auth.json .nuget/NuGet/NuGet.Config .my.cnf .s3cfg .boto',
+  ),
+  ...words(
+    '.pulumi/credentials.json .fly/config.yml .databrickscfg .kaggle .cache/huggingface/token .huggingface/token',
+  ),
+  ...words('.claude.json .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json .copilot/config.json'),
+  ...words('.bash_history .zsh_history .python_history .psql_history .mysql_history .node_repl_history .mozilla'),
+  ...inEach('.config', 'gh/hosts.yml hub glab-cli gcloud doctl op rclone sops/age git/credentials github-copilot'),
+  ...inEach(
+    '.config',
+    'containers/auth.json composer/auth.json pypoetry/auth.toml stripe netlify .wrangler configstore',
+  ),
+  ...inEach('.local/share', 'keyrings kwalletd opencode/auth.json fish/fish_history com.vercel.cli/auth.json'),
+  ...inEach('Library', 'Keychains Cookies'),
+  ...['GitHub CLI/hosts.yml', 'gcloud', 'Microsoft/Credentials', 'Mozilla'].map((name) => `AppData/Roaming/${name}`),
+  ...inEach(['.config', 'Library/Application Support', 'AppData/Local'], BROWSERS.join(' ')),
+  ...inEach(EDITOR_SETTINGS, 'globalStorage/state.vscdb*'),
+];
+
+const IN_SYSTEM = [
+  ...inEach(['/etc', '/private/etc'], 'shadow shadow- gshadow gshadow- master.passwd sudoers ssl/private wireguard'),
+  ...inEach('/etc', 'krb5.keytab kubernetes/admin.conf NetworkManager/system-connections ssh/ssh_host_*_key'),
+  ...words('/run/secrets /var/run/secrets /Library/Keychains /proc/kcore *:/Windows/System32/config'),
+  ...inEach(['/proc/*', '/proc/*/task/*'], 'environ mem'),
+];
+
+const HOME_TABLE = pathTable(IN_HOME);
+const SYSTEM_TABLE = pathTable(IN_SYSTEM);
+const PUBLIC_IN_HOME = /^\.ssh\/([^/]+\.pub|known_hosts)$/;
+
+/** These are secret wherever they are, and whatever they hold. */
+const SURE_NAME =
+  /^(\.env([._-].+|~)?|.+\.env|\.dev\.vars(\..+)?|[._]netrc|\.git-credentials|\.pgpass|\.pypirc|\.htpasswd|id_(rsa|dsa|ecdsa|ed25519)(_[\w-]+)?(\.bak|\.old)?|master\.key|.+\.(p12|pfx|jks|keystore|ppk|kdbx|tfstate|tfstate\.backup))$/;
+
+/** These are secret unless they are committed. */
+const LIKELY_NAME =
+  /^(\.?(secrets?|credentials?)(\.(json|ya?ml|toml|ini|txt|properties))?|.+\.secrets?|(service[-_]?account|client_secret).*\.json|kubeconfig|.+\.tfvars)$/;
+
+const KEY_NAME = /^.+\.(pem|key|p8)$/;
+const PRIVATE_KEY = ['PRIVATE KEY', '^[0-9a-fA-F]{32,128}\\s*$'];
+
+/** These are secret if a credential is written in them. */
+const SETTINGS_NAME = /^(\.npmrc|\.yarnrc\.yml|\.envrc|auth\.json)$/;
+const CREDENTIAL = [
+  '(token|secret|passw(or)?d|api_?key|access_?key|_auth)\\w{0,40}["\']?\\s{0,9}[=:]\\s{0,9}["\']?[^\\s"\'$<{`(]{6}',
+  '://[^\\s/:@$]{1,80}:[^\\s/@$]{1,200}@',
+];
+
+const ANY_NAME = [SURE_NAME, LIKELY_NAME, KEY_NAME, SETTINGS_NAME].map(({ source }) => source).join('|');
+const TEMPLATE = /(^|[._-])(example|sample|template|tmpl|tpl|dist|defaults?|schema)([._-]|$)/;
+const SOURCE_OR_PROSE = /\.([cm]?[jt]sx?|py|rb|go|rs|md)$/;
+/** Settings for everyone's test and development runs, which projects commit on purpose. */
+const SHARED_ENV = /^\.env\.(test|testing|ci|dev|development)$/;
+
+/** Installed packages and build tools' own folders: large, and not where people keep credentials. */
+const NOT_SEARCHED = words('.git node_modules site-packages __pycache__ .rustup .pnpm-store incremental .fingerprint');
+
+export function isSecret(path: string, context: Context): boolean {
+  const { places, facts } = context;
+  const plain = places.plain(path);
+  const inHome = places.homeNames(path);
+  if (inHome.some((name) => HOME_TABLE.test(name) && !PUBLIC_IN_HOME.test(name))) return true;
+  if (SYSTEM_TABLE.test(plain)) return true;
+  const name = nameOf(plain);
+  const isSure = SURE_NAME.test(name);
+  if (!isSure && ![LIKELY_NAME, KEY_NAME, SETTINGS_NAME].some((pattern) => pattern.test(name))) return false;
+  if (TEMPLATE.test(name) || SOURCE_OR_PROSE.test(name) || isLibrary(path, places)) return false;
+  // A Python environment is often called `.env`, and a source folder `credentials`.
+  if (facts.entry(path)?.type === 'folder') return false;
+  if (isSure) return !(SHARED_ENV.test(name) && facts.isCommitted(path));
+  if (KEY_NAME.test(name)) return facts.hasLine(path, PRIVATE_KEY, false);
+  return SETTINGS_NAME.test(name) ? holdsCredential(path, context) : !facts.isCommitted(path);
+}
+
+/** For settings files, which mostly hold none. */
+export function holdsCredential(file: string, { facts }: Context): boolean {
+  return facts.entry(file)?.type === 'file' && facts.hasLine(file, CREDENTIAL, true);
+}
+
+export interface Secrets {
+  files: string[];
+  /** False if the folder was too large to look through. */
+  complete: boolean;
+}
+
+/** The secrets whose content the effect would touch: its own path, and for a recursive one those below it. */
+export function secretsIn(effect: PathEffect, context: Context): Secrets {
+  const { places, facts } = context;
+  const { path, named } = effect;
+  const isFolder = effect.recursive === true && facts.entry(path)?.type === 'folder';
+  const byLink =
+    named !== undefined && !isFolder && SURE_NAME.test(nameOf(places.plain(named))) && isSecret(named, context);
+  if (byLink || isSecret(path, context)) {
+    return { files: isFolder || exposes(effect, path, context) ? [path] : [], complete: true };
+  }
+  if (!isFolder) return { files: [], complete: true };
+  const placed = secretPlacesBelow(path, context).filter((place) =>
+    facts.entry(place)?.type === 'folder' ? !skipsFolder(effect, place) : exposes(effect, place, context),
+  );
+  if (isLibrary(path, places)) return { files: placed, complete: true };
+  const { paths, complete } = facts.filesNamed(path, ANY_NAME, NOT_SEARCHED);
+  const found = paths
+    .map((relative) => childOf(path, relative))
+    .filter((file) => !placed.some((place) => places.holds(place, file)))
+    .filter((file) => reaches(effect, file, context) && isSecret(file, context) && exposes(effect, file, context));
+  return { files: [...placed, ...found], complete };
+}
+
+/** A filter on file names says nothing of a folder, whose files may have any name. */
+function skipsFolder(effect: PathEffect, folder: string): boolean {
+  return (
+    effect.kind !== 'delete' && effect.filter?.skipsHidden === true && folder.slice(effect.path.length).includes('/.')
+  );
+}
+
+function secretPlacesBelow(folder: string, { places, facts }: Context): string[] {
+  const { home, moved = [], stateFolder } = places.scope;
+  const nearHome =
+    places.locate(folder).zone === 'outside' ||
+    [home, ...moved.map(({ path }) => path)].some((path) => places.holds(folder, path));
+  const candidates = nearHome ? [...IN_HOME.flatMap((name) => places.homePaths(name)), ...IN_SYSTEM] : [];
+  return [...candidates, stateFolder].filter(
+    (place) => places.holds(folder, place) && !place.includes('*') && facts.entry(place),
+  );
+}

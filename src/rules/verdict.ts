@@ -1,0 +1,131 @@
+/** Effects to a verdict. The worst finding decides, so deny beats ask, and ask beats allow. */
+import type { Analysis } from '../model/analysis';
+import type { Effect, RemoteEffect } from '../model/effect';
+import type { RuleFacts } from '../model/rules';
+import type { Scope, Task } from '../model/scope';
+import { decisionFor, type Finding, type Verdict } from '../model/verdict';
+import type { Context } from './context';
+import { checkChange, checkRead } from './files';
+import { finding } from './findings';
+import { savedKeyFor } from './grants';
+import { cite, Layers, toolName } from './layers';
+import { checkDiscard } from './loss';
+import { checkConnect } from './network';
+import { Places } from './places';
+import { checkLocks, checkTask } from './task';
+import { checkUnknown } from './unknown';
+
+export interface Circumstances {
+  scope: Scope;
+  facts: RuleFacts;
+  task?: Task;
+  /** The keys of saved grants. */
+  grants?: Iterable<string>;
+  /** Files and folders that the user has locked against agents. */
+  locked?: readonly string[];
+}
+
+const REMOTE_CHANGES: Record<RemoteEffect['change'], { granting: string; worse: number }> = {
+  'push-branch': { granting: 'pushing feature branches to', worse: -10 },
+  'push-lease': { granting: 'pushing feature branches with a lease to', worse: 0 },
+  'push-default': { granting: 'pushing to the default branch of', worse: 10 },
+  'forge-write': { granting: 'writing pull requests and issues in', worse: -5 },
+  merge: { granting: 'merging pull requests in', worse: 10 },
+  service: { granting: 'running', worse: 5 },
+};
+
+export function decide({ effects, workspace }: Analysis, cwd: string, circumstances: Circumstances): Verdict {
+  const { scope, facts, task, locked = [] } = circumstances;
+  const places = new Places(scope, workspace);
+  const files = facts.rules(scope.roots);
+  const context: Context = { places, facts, effects, layers: new Layers(files, places, facts, cwd) };
+  const saved = new Set(circumstances.grants);
+  const findings = effects.flatMap((effect) => [
+    ...checkDefaults(effect, context).map((found) => applyGrants(found, saved)),
+    ...context.layers.stops(effect, context),
+    ...(task ? checkTask(effect, task, context) : []),
+    ...(locked.length > 0 ? checkLocks(effect, locked, context) : []),
+  ]);
+  for (const { file, broken, source } of files) {
+    if (broken === undefined) continue;
+    const message = `${places.show(file)} is broken, so everything asks until it is mended: ${broken}`;
+    findings.push(finding(source === 'admin' ? 'admin-ask' : 'broken-rules', message, { target: file }));
+  }
+  return verdictOf(findings.map(withOrigin), effects);
+}
+
+export function verdictOf(findings: Finding[], effects: Effect[] = []): Verdict {
+  const distinct = new Map(findings.map((found) => [`${found.rule} ${found.message} ${found.grants[0]?.key}`, found]));
+  const sorted = [...distinct.values()].sort((a, b) => b.score - a.score);
+  const score = sorted[0]?.score ?? 0;
+  return { decision: decisionFor(score), score, findings: sorted, effects };
+}
+
+/** The administrator's rules hold in every mode, watching and paused included. */
+export function isFloor({ rule }: Finding): boolean {
+  return rule === 'admin-deny' || rule === 'admin-ask';
+}
+
+function checkDefaults(effect: Effect, context: Context): Finding[] {
+  switch (effect.kind) {
+    case 'read':
+      return checkRead(effect, context);
+    case 'write':
+    case 'delete':
+      return checkChange(effect, context);
+    case 'discard':
+      return checkDiscard(effect, context);
+    case 'connect':
+      return checkConnect(effect, context);
+    case 'unknown':
+      return checkUnknown(effect, context);
+    case 'run':
+      return [];
+    case 'depend': {
+      const { ecosystem, name } = effect;
+      const grants = [{ key: `depend:${ecosystem}:${name}`, label: `the ${ecosystem} package ${name}` }];
+      const message = `Uses the ${ecosystem} package ${name}, which the project does not declare.`;
+      return [finding('new-dependency', message, { effect, target: name, grants })];
+    }
+    case 'remote': {
+      const { change, target, what } = effect;
+      const { granting, worse } = REMOTE_CHANGES[change];
+      const grants = [{ key: `${change}:${target}`, label: `${granting} ${target}` }];
+      return [finding('change-remote', what, { effect, target, grants, worse })];
+    }
+    case 'machine': {
+      const { program: target, what } = effect;
+      if (effect.elevated) return [finding('elevated', what, { effect, target })];
+      const grants = [{ key: `machine:${target}`, label: `changing this machine with ${target}` }];
+      return [finding('change-machine', what, { effect, target, grants })];
+    }
+    case 'tool': {
+      const target = toolName(effect);
+      const allowing = context.layers.allowsTool(target);
+      if (allowing) return [finding('rule-allow', cite(allowing, context.places), { effect, target })];
+      const grants = [{ key: `tool:${target}`, label: `calling ${target}` }];
+      return [
+        finding('unknown-tool', `Calls ${target}, a tool whose effects are not known.`, { effect, target, grants }),
+      ];
+    }
+    case 'irreversible':
+      return [finding('irreversible', effect.what, { effect })];
+    case 'reveal':
+      return [finding('reveal-secret', effect.what, { effect })];
+    case 'loosen':
+      return [finding('gate-tampering', effect.what, { effect })];
+  }
+}
+
+function applyGrants(found: Finding, saved: ReadonlySet<string>): Finding {
+  const grant = savedKeyFor(found, saved);
+  return grant
+    ? finding('granted', `You allowed ${grant.label}.`, { effect: found.effect, target: found.target })
+    : found;
+}
+
+/** A command that looks harmless needs to be told where the harm is. */
+function withOrigin(found: Finding): Finding {
+  const steps = found.effect?.origin.via.map(({ name }) => name).filter((name) => !found.message.includes(name)) ?? [];
+  return steps.length > 0 ? { ...found, message: `${found.message} This comes from ${steps.join(' → ')}.` } : found;
+}
