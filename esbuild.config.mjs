@@ -1,3 +1,4 @@
+import { writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
 
 const forNode = {
@@ -13,3 +14,13 @@ const forNode = {
 
 await build({ ...forNode, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } });
 await build({ ...forNode, entryPoints: { extension: 'src/editor/extension.ts' }, external: ['vscode'] });
+
+// The JSON schema of rules files comes from their zod schema.
+const { outputFiles } = await build({
+  ...forNode,
+  entryPoints: ['src/host/rules/schema.ts'],
+  format: 'esm',
+  write: false,
+});
+const { rulesJsonSchema } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+await writeFile('dist/scopegate.schema.json', `${JSON.stringify(rulesJsonSchema(), null, 2)}\n`);
