@@ -1,0 +1,75 @@
+/** Swift, Xcode and CocoaPods. */
+import type { Programs } from '../program';
+import { fromAddress } from './dependencies';
+import { builder, CHANGE_REGISTRY, CLEARS_CACHE, formatter, GLOBAL_CONFIG, GLOBAL_INSTALL, INERT, irreversible, linter, machine, PUBLISH, RELEASE, runner, SIGN_IN, settings, taskRunner } from './kinds';
+import { code, freshOutput, installsUnder, output, outputFile, partOf, project, source } from './places';
+
+const SWIFT_FORMAT = linter('-i --in-place', { '--configuration': source }, 'swift');
+
+export const apple: Programs = {
+  swift: {
+    options: { '--package-path -C --chdir': 'folder', '--scratch-path --build-path --cache-path': output, '-c --configuration --filter --skip --product --target -Xswiftc -Xcc -Xlinker': 'text', '-e': 'unknown' },
+    does: (call, { operands: [file] }) => {
+      if (file !== undefined) call.script(file, (_text, inner) => void inner.report({ kind: 'unknown', cause: 'code', what: `Runs ${file}, which cannot be followed.` }));
+    },
+    subcommands: {
+      'build test run': builder({ '--xunit-output': outputFile }),
+      format: SWIFT_FORMAT,
+      package: {
+        subcommands: {
+          'resolve update clean reset init edit unedit add-target add-product generate-documentation plugin': builder(),
+          'describe dump-package show-dependencies tools-version compute-checksum': INERT,
+          'add-dependency': { operands: [(call, address) => fromAddress(call, 'swift', address), 'text'] },
+          'purge-cache': CLEARS_CACHE,
+        },
+      },
+      'package-registry': { subcommands: { publish: PUBLISH, 'login logout': SIGN_IN } },
+    },
+  },
+  swiftc: builder({ '-o': outputFile, '-sdk -target -I -L -F': 'text' }, { operands: source }),
+  xcodebuild: builder(
+    {
+      '-project -workspace': project,
+      '-derivedDataPath -archivePath -exportPath -resultBundlePath -clonedSourcePackagesDirPath': output,
+      '-xcconfig -exportOptionsPlist': source,
+      '-scheme -target -configuration -destination -sdk -arch -testPlan': 'text',
+    },
+    {
+      operands: partOf(/^(?:SYMROOT|OBJROOT|DSTROOT|\w*BUILD_DIR)=(.*)/s, output),
+      flags: '-downloadPlatform -downloadAllPlatforms -runFirstLaunch -license',
+      does: (call, args) => (args.has('-downloadPlatform -downloadAllPlatforms -runFirstLaunch -license') ? installsUnder(call, undefined, []) : undefined),
+    },
+  ),
+  xcrun: {
+    ...runner('-f --find -r --run --show-sdk-path --show-sdk-version', { '--sdk --toolchain': 'text' }),
+    does: (call, args) => (args.has('-f --find') || args.operands.length === 0 ? undefined : call.run(args.operands)),
+  },
+  simctl: {
+    subcommands: {
+      'list boot bootstatus shutdown install launch terminate openurl get_app_container listapps appinfo ui status_bar create help': INERT,
+      io: { operands: ['text', 'text', outputFile] },
+      'erase delete uninstall': machine('Removes data from a simulator'),
+    },
+  },
+  xcresulttool: { options: { '--output-path': outputFile } },
+  'altool notarytool': irreversible('Uploads a build to Apple'),
+  'xcode-select': { flags: '-p --print-path', does: (call, args) => (args.has('-p --print-path') ? undefined : GLOBAL_CONFIG.does?.(call, args)) },
+  'xcbeautify xcpretty': { options: { '-o --output': outputFile, '--report-path': output } },
+  xcodegen: builder({ '-s --spec': code, '-p --project': output }),
+  tuist: { options: { '-p --path': 'folder' }, subcommands: { 'generate build test install clean graph': builder() } },
+  swiftlint: linter('--fix --autocorrect', { '--config': source, '--output': outputFile }, 'swift'),
+  swiftformat: formatter('--lint --dryrun', { '--config': source, '--output': outputFile }, 'swift'),
+  'swift-format': SWIFT_FORMAT,
+  pod: {
+    options: { '--project-directory': 'folder' },
+    subcommands: {
+      'install update init deintegrate lib': builder(),
+      'outdated search list env spec': INERT,
+      cache: settings('list', CLEARS_CACHE),
+      repo: { subcommands: { 'list update': INERT, push: PUBLISH, 'add remove': GLOBAL_INSTALL } },
+      trunk: { subcommands: { push: PUBLISH, 'delete deprecate add-owner remove-owner': CHANGE_REGISTRY, 'me info': INERT } },
+    },
+  },
+  carthage: builder({ '--project-directory': 'folder', '--derived-data': freshOutput }),
+  fastlane: taskRunner([[/release|deploy|beta|publish|upload|deliver|pilot|supply|testflight|app_?store|nuke/i, RELEASE]]),
+};

@@ -1,0 +1,95 @@
+import type { Call } from '../../call';
+import { matchingPaths } from '../../scripts/tasks/task';
+import type { Arguments, Program, Programs } from '../program';
+import { declaredPackages, listedBy, newDependency, projectFolders, registry } from './dependencies';
+import { builder, CHANGE_REGISTRY, CLEARS_CACHE, DROP_DATA, DEPLOY, formatter, GLOBAL_CONFIG, GLOBAL_INSTALL, INERT, type Options, PUBLISH, revealsToken, settings, unlistedCommand } from './kinds';
+import { code, output, outputFile, project, worksIn } from './places';
+
+const NUGET = listedBy(
+  'nuget',
+  /\.(cs|fs|vb)proj$|^Directory\.\w+\.props$|^dotnet-tools\.json$/,
+  /<Package(?:Reference|Version)\s+Include="([^"]+)"|"([\w.-]+)":\s*\{\s*"version"/g,
+);
+
+function needsPackage(call: Call, spec: string): void {
+  const name = spec.replace(/@.*/s, '').toLowerCase();
+  const folders = projectFolders(call).flatMap((folder) => ['.', '.config', '*', 'src/*', 'test*/*'].flatMap((glob) => matchingPaths(call, folder, glob)));
+  if (!declaredPackages(call, NUGET, folders).some((names) => names.has(name))) newDependency(call, 'nuget', name);
+}
+
+/** MSBuild's `-p:Name=value;…`, in any of its spellings, for the properties that run, write or deploy. */
+function properties(call: Call, args: Arguments): void {
+  const lists = call.args.flatMap((word, at) => /^(?:--?|\/)p(?:roperty)?[:=](.*)/is.exec(word)?.[1] ?? (/^(-p|--property)$/.test(word) ? (call.args[at + 1] ?? []) : []));
+  for (const pair of lists.flatMap((list) => list.split(/;(?=\w+=)/))) {
+    const [name = '', value = ''] = pair.split(/=(.*)/s);
+    if (/^(Pre|Post)BuildEvent$/i.test(name)) call.shell(value);
+    else if (/^(\w*OutputPath|OutDir|PublishDir|ArtifactsPath|CoverletOutput)$/i.test(name)) output(call, value);
+    else if (/^Custom\w+(Targets|Props)$/i.test(name)) code(call, value);
+    else if (/^Restore\w*Sources$/i.test(name)) registry(call, value);
+    else if (/^(DeployOnBuild|ContainerRegistry)$/i.test(name) && value !== 'false') DEPLOY.does?.(call, args);
+  }
+}
+
+const BUILD_OPTIONS: Options = {
+  '-o --output --artifacts-path --results-directory --packages': output,
+  '-s --source': registry,
+  '--project --solution': project,
+  '--settings --test-adapter-path': code,
+  '--diag': outputFile,
+  '-c --configuration -f --framework -r --runtime -v --verbosity --filter -l --logger --collect -a --arch --os -p --property --launch-profile --urls': 'text',
+};
+const BUILD = builder(BUILD_OPTIONS, { operands: (call, word) => (/^\/\w+:/.test(word) ? undefined : project(call, word)), does: properties });
+const PACKAGE_OPTIONS: Options = { '-v --version -f --framework': 'text', '-s --source --add-source': registry, '--project': project };
+const TOOL_CHANGE: Program = {
+  flags: '-g --global',
+  options: { ...PACKAGE_OPTIONS, '--tool-path': output },
+  does: (call, args) => {
+    if (args.has('-g --global')) GLOBAL_INSTALL.does?.(call, args);
+    else if (args.subcommand.at(-1) !== 'uninstall') for (const name of args.operands) needsPackage(call, name);
+  },
+};
+const NUGET_COMMANDS: Programs = {
+  push: PUBLISH,
+  delete: CHANGE_REGISTRY,
+  'list why verify search': INERT,
+  locals: { flags: '-c --clear', does: (call, args) => (args.has('-c --clear') ? CLEARS_CACHE.does?.(call, args) : undefined) },
+  'add remove update enable disable sources setapikey': GLOBAL_CONFIG,
+  'restore pack': BUILD,
+};
+const CSHARPIER = formatter('--check', {}, 'cs');
+
+export const dotnet: Programs = {
+  dotnet: {
+    optionsFirst: true,
+    does: (call, args) => {
+      const [first = '', ...rest] = args.operands;
+      if (!/\.(dll|exe)$/.test(first)) return unlistedCommand(call, args);
+      call.load(first);
+      for (const word of rest) project(call, word);
+    },
+    subcommands: {
+      'build test run watch restore clean pack publish msbuild vstest sln solution remove reference': BUILD,
+      new: { options: { '-o --output': output, '-n --name': 'text' }, subcommands: { 'list search details': INERT, 'install uninstall update': GLOBAL_INSTALL }, does: (call, args) => (args.has('-o') ? undefined : worksIn(call)) },
+      add: builder(PACKAGE_OPTIONS, {
+        operands: project,
+        does: (call, { operands }) => {
+          const name = operands.includes('package') ? operands[operands.indexOf('package') + 1] : undefined;
+          if (name !== undefined) needsPackage(call, name);
+        },
+      }),
+      package: { subcommands: { add: builder(PACKAGE_OPTIONS, { operands: needsPackage }), 'remove update': BUILD, 'list search': INERT } },
+      format: builder({ '--report': outputFile }, { operands: project }),
+      csharpier: CSHARPIER,
+      'list help sdk build-server': INERT,
+      tool: { subcommands: { 'list search': INERT, restore: BUILD, 'install update uninstall': TOOL_CHANGE, run: (call) => call.run(call.args.filter((word) => word !== '--')) } },
+      workload: settings('list search', GLOBAL_INSTALL),
+      nuget: { subcommands: NUGET_COMMANDS },
+      'dev-certs': { flags: '-c --check', does: (call, args) => (args.has('-c --check') ? undefined : GLOBAL_CONFIG.does?.(call, args)) },
+      'user-secrets': { subcommands: { list: { does: revealsToken }, init: BUILD, 'set remove clear': GLOBAL_CONFIG } },
+      ef: { options: BUILD_OPTIONS, subcommands: { 'migrations dbcontext': BUILD, database: { subcommands: { drop: DROP_DATA, update: { options: { '--connection': 'unknown' }, does: (call, args) => (args.operands[0] === '0' ? DROP_DATA.does?.(call, args) : worksIn(call)) } } } } },
+    },
+  },
+  msbuild: BUILD,
+  nuget: { subcommands: NUGET_COMMANDS },
+  'csharpier fantomas': CSHARPIER,
+};

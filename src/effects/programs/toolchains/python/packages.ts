@@ -1,0 +1,107 @@
+/** What a Python project declares, and what installing a requirement does. */
+import { childOf, parentOf } from '../../../../model/paths';
+import type { Stream } from '../../../../shell/text';
+import type { Call } from '../../../call';
+import { byText, isTable, tableAt, textOf, textsAt, toml, valueAt } from '../../../scripts/tasks/manifest';
+import { matchingPaths } from '../../../scripts/tasks/task';
+import { declaredPackages, type Ecosystem, fromAddress, isAddress, newDependency, projectFolders, registriesFrom, registry } from '../dependencies';
+import type { Options } from '../kinds';
+import { code, isInWorkspace, project } from '../places';
+
+/** Every environment has them, or needs them to build. */
+const BASICS = /^(pip|setuptools|wheel)$/;
+/** The keys of TOML tables and lists that hold requirements. */
+const SECTIONS = /dependenc|^requires$|packages$/;
+
+function packageName(requirement: string): string {
+  return requirement.trim().replace(/[\s[(<>=!~;@].*/s, '').replace(/[-_.]+/g, '-').toLowerCase();
+}
+
+function requirementsIn(value: unknown, isListed: boolean): string[] {
+  if (typeof value === 'string') return isListed ? [value] : [];
+  if (Array.isArray(value)) return value.flatMap((item) => requirementsIn(item, isListed));
+  if (!isTable(value)) return [];
+  return Object.entries(value).flatMap(([key, item]) => {
+    if (key === 'name' && typeof item === 'string') return [item];
+    return isListed && !Array.isArray(item) ? [key] : requirementsIn(item, isListed || SECTIONS.test(key));
+  });
+}
+
+export const PYPI: Ecosystem = {
+  name: 'pypi',
+  files: /^(pyproject\.toml|pixi\.toml|Pipfile|(uv|poetry|pdm)\.lock|.*(requirements|constraints).*\.(txt|in)|environment\.ya?ml|setup\.(py|cfg))$/,
+  packagesIn: byText((text) => {
+    const isLock = /^\[\[package\]\]/m.test(text);
+    const table = isLock ? undefined : toml(text);
+    const pattern = isLock ? /^name = "(.*)"/gm : /^[ \t]*(?:- |["'])?(\w[\w.-]*)(?=[ \t]*(?:$|[[<>!~;@#"']|=[=\d]))/gm;
+    const found = table ? requirementsIn(table, false) : [...text.matchAll(pattern)].map(([, name = '']) => name);
+    return new Set(found.map(packageName));
+  }),
+};
+
+/** The folders of the workspace's Python projects. */
+function projects(call: Call): string[] {
+  return projectFolders(call).flatMap((folder) => {
+    const members = textsAt(pyproject(call, folder), 'tool', 'uv', 'workspace', 'members');
+    return [folder, ...members.flatMap((glob) => matchingPaths(call, folder, glob))];
+  });
+}
+
+function pyproject(call: Call, folder: string): unknown {
+  return toml(call.facts.text(childOf(folder, 'pyproject.toml')) ?? '');
+}
+
+/** A word such as `requests>=2`, `.[dev]` or `git+https://…` is installed. */
+export function needsRequirement(call: Call, requirement: string): void {
+  const target = requirement.replace(/^[\w.[\],-]+\s*@\s*(?=[\w+]+:|[./])/, '').replace(/^file:(\/\/)?/, '');
+  const name = packageName(target);
+  if (isAddress(target)) fromAddress(call, 'pypi', target);
+  else if (/^[./]|^[\w.-]+\/|\.(whl|zip|tar\.gz)$/.test(target)) code(call, target.replace(/\[.*\]$/, ''));
+  else if (!BASICS.test(name) && !declaredPackages(call, PYPI, projects(call)).some((names) => names.has(name))) {
+    newDependency(call, 'pypi', name);
+  }
+}
+
+/** A requirements file in the workspace is the project's word. Any other is a list of new dependencies. */
+export function requirementsFile(call: Call, word: string): void {
+  if (isAddress(word)) fromAddress(call, 'pypi', word);
+  else if (!isInWorkspace(call, word)) {
+    const { text } = word === '-' || word === '/dev/stdin' ? call.stdin : call.read(word, { purpose: 'load' });
+    const lines = (textOf(call, word) ?? text).split('\n').map((line) => line.replace(/(^|\s)#.*/, '').trim());
+    for (const line of lines.filter((each) => each !== '' && !each.startsWith('--hash'))) {
+      if (line.startsWith('-')) call.unknown(`Installs from ${word}, which has options of its own.`, ['-r']);
+      else needsRequirement(call.in(parentOf(call.resolve(word) ?? '/')), line);
+    }
+  }
+}
+
+export function usesIndexes(call: Call): void {
+  registriesFrom(call, 'PIP_INDEX_URL PIP_EXTRA_INDEX_URL PIP_FIND_LINKS UV_INDEX UV_INDEX_URL UV_DEFAULT_INDEX UV_EXTRA_INDEX_URL');
+}
+
+export const INDEX_OPTIONS: Options = {
+  '-i --index-url --extra-index-url --index --default-index --find-links --proxy': (call, word) => registry(call, word.replace(/^[\w-]+=/, '')),
+};
+
+/** Starts a command in the project's environment. One that the project itself provides is project code. */
+export function runInEnvironment(call: Call, [command, ...args]: string[]): Stream | undefined {
+  if (command === undefined) return undefined;
+  if (command === '-' || /\.pyw?$/.test(command)) return call.run(['python', command, ...args]);
+  const isOwn = projects(call).some((folder) => {
+    const manifest = pyproject(call, folder);
+    return valueAt({ ...tableAt(manifest, 'project', 'scripts'), ...tableAt(manifest, 'tool', 'poetry', 'scripts') }, command);
+  });
+  if (!isOwn) return call.run([command, ...args]);
+  call.report({ kind: 'run', argv: [command, ...args] });
+  for (const word of args) project(call, word.replace(/^-[\w-]*=?/, '') || '.');
+  return undefined;
+}
+
+/** Downloads a package, unless the project declares it, and starts its command. */
+export function runTool(call: Call, [spec, ...args]: string[], from: string | undefined): Stream | undefined {
+  if (spec === undefined) return undefined;
+  usesIndexes(call);
+  const command = spec.replace(/[[<>=@].*/s, '');
+  if (from !== undefined || !/^python[\d.]*$/.test(command)) needsRequirement(call, from ?? spec);
+  return runInEnvironment(call, [command, ...args]);
+}

@@ -1,0 +1,115 @@
+import { parentOf } from '../../../model/paths';
+import type { Call } from '../../call';
+import { nearest, textsAt, toml } from '../../scripts/tasks/manifest';
+import { inTask } from '../../scripts/tasks/task';
+import type { Arguments, Program, Programs } from '../program';
+import { applyProgram, withArgs } from '../table';
+import { listedBy, packageOf, registriesFrom, registry } from './dependencies';
+import { builder, CHANGE_REGISTRY, formatter, GLOBAL_CONFIG, GLOBAL_INSTALL, INERT, INSTALLS_GLOBALLY, changesMachine, type Options, PUBLISH, RELEASE, runner, SIGN_IN, settings, toolchain, unlistedCommand } from './kinds';
+import { code, freshOutput, installsUnder, output, outputFile, partOf, project, rewrite, source, worksIn } from './places';
+
+const CRATES = listedBy(
+  'cargo',
+  /^Cargo\.(toml|lock)$/,
+  /^name = "(.*)"|dependencies\.([\w-]+)\]|^(?!(?:version|edition|rust-version|resolver) )([\w-]+)(?:\.workspace| *= *(?:\{|"[\d^~=*<>]))/gm,
+);
+
+const CARGO_OPTIONS: Options = {
+  '-C': 'folder',
+  '--manifest-path': (call, word) => worksIn(call, parentOf(call.resolve(word) ?? word)),
+  '--target-dir --artifact-dir --out-dir --output-dir': output,
+  '--output-path --lockfile-path': outputFile,
+  '--config': (call, value) => {
+    if (/runner|wrapper|linker|rustc|rustdoc|alias|credential|source\.|registr|target-dir|^env\./.test(value)) {
+      call.unknown('A setting given to cargo changes what it runs or where it looks.', ['--config']);
+    } else if (!value.includes('=')) code(call, value);
+  },
+  '--index --git': registry,
+  '-p --package -F --features --bin --example --test --bench --target --profile -j --jobs --color --exclude --message-format -Z --registry -E': 'text',
+};
+
+const BUILD = builder();
+const FIX = builder({}, { does: (call) => rewrite(call, '.', 'rs') });
+
+/** An alias from the project's settings is followed. Anything else is a plug-in that is not known. */
+function alias(call: Call, args: Arguments): void {
+  const [name] = args.operands;
+  const file = name && nearest(call, ['.cargo/config.toml', '.cargo/config']);
+  const words = file ? textsAt(toml(call.facts.text(file) ?? ''), 'alias', name).flatMap((text) => text.split(/\s+/)) : [];
+  if (!file || words.length === 0) unlistedCommand(call, args);
+  else inTask(call, { file, kind: 'alias', name }, (inner) => inner.run(['cargo', ...words, ...call.args.slice(call.args.indexOf(name) + 1)]), '.');
+}
+
+const { cargo } = toolchain({
+  cargo: {
+    flags: '-q --quiet -v -vv --verbose --locked --frozen --offline --list',
+    options: CARGO_OPTIONS,
+    does: alias,
+    subcommands: {
+      'build b check c test t bench doc d rustc rustdoc package fetch generate-lockfile update remove rm nextest llvm-cov tarpaulin insta miri fuzz mutants hack expand flamegraph criterion udeps machete shear sort msrv semver-checks zigbuild upgrade set-version bloat': BUILD,
+      // The words after `--` go to the project's own program.
+      'run r': builder({}, { operands: project }),
+      clippy: builder({}, { flags: '--fix', does: (call, args) => (args.has('--fix') ? rewrite(call, '.', 'rs') : undefined) }),
+      fix: FIX,
+      fmt: {
+        does: (call, { operands }) => {
+          if (call.args.includes('--check')) return;
+          for (const word of ['.', ...operands.filter((each) => each.endsWith('.rs'))]) rewrite(call, word, 'rs');
+        },
+      },
+      clean: builder({ '--target-dir': freshOutput }),
+      'new init': { operands: (call, word) => call.makeFolder(word), defaultOperand: '.', options: { '--name --vcs --edition': 'text' } },
+      vendor: builder({}, { operands: freshOutput }),
+      add: builder({ '--path': code, '--rename --branch --tag --rev': 'text' }, { operands: packageOf(CRATES), does: (call) => registriesFrom(call, 'CARGO_REGISTRY_INDEX') }),
+      'tree metadata search info version help locate-project pkgid verify-project read-manifest report audit deny outdated geiger license': INERT,
+      watch: {
+        options: { '-x --exec': (call, text) => call.shell(`cargo ${text}`), '-s --shell': 'run', '-w --watch -i --ignore': 'text' },
+        does: (call, { operands, beforeDashes }) => (operands.length === 0 ? worksIn(call) : call.run(beforeDashes === 0 ? operands : ['cargo', ...operands])),
+      },
+      'install binstall': {
+        flags: '--list',
+        options: { '--root': 'text', '--path': code, '--version --vers --branch --tag --rev': 'text' },
+        does: (call, args) => {
+          if (args.has('--list')) return;
+          installsUnder(call, args.value('--root'), args.subcommand);
+          if (args.has('--root')) for (const spec of args.operands) packageOf(CRATES)(call, spec);
+        },
+      },
+      uninstall: GLOBAL_INSTALL,
+      'login logout': SIGN_IN,
+      publish: { ...PUBLISH, flags: '--dry-run' },
+      yank: CHANGE_REGISTRY,
+      owner: { flags: '-l --list', does: (call, args) => (args.has('-l --list') ? undefined : CHANGE_REGISTRY.does?.(call, args)) },
+      release: { flags: '-x --execute', does: (call, args) => (args.has('-x --execute') ? RELEASE.does?.(call, args) : undefined) },
+    },
+  },
+}) as { cargo: Program };
+
+const COMPONENTS = settings('list', { does: (call, args) => changesMachine(call, `rustup ${args.subcommand[0]}`, INSTALLS_GLOBALLY) });
+
+export const rust: Programs = {
+  'cargo cross': (call) => applyProgram(cargo, call.args[0]?.startsWith('+') ? withArgs(call, call.args.slice(1)) : call),
+  'rustc rustdoc clippy-driver': {
+    operands: source,
+    options: {
+      '-o': outputFile,
+      '--out-dir': output,
+      '--emit': partOf(/=([^,]*)/, outputFile),
+      '-C --codegen': partOf(/^linker=(.*)/s, (call, linker) => call.run([linker])),
+      '--edition --crate-type --crate-name --target --cfg --print --explain -L -l --extern': 'text',
+    },
+    does: (call, args) => (args.operands.length > 0 && !args.has('-o --out-dir') ? worksIn(call) : undefined),
+  },
+  rustfmt: formatter('--check', { '--edition --config --config-path --emit': 'text' }, 'rs'),
+  rustup: {
+    subcommands: {
+      'show which check doc help completions': INERT,
+      'toolchain target component override': COMPONENTS,
+      default: { does: (call, args) => (args.operands.length > 0 ? GLOBAL_CONFIG.does?.(call, args) : undefined) },
+      'install update uninstall self set': GLOBAL_INSTALL,
+      run: { ...runner(), does: (call, { operands }) => (operands.length > 1 ? call.run(operands.slice(1)) : undefined) },
+    },
+  },
+  'wasm-pack trunk': { subcommands: { 'build test pack serve watch clean': builder({ '-d --out-dir --dist': output }, { operands: project }), publish: PUBLISH, login: SIGN_IN } },
+  'wasm-bindgen wasm-opt cbindgen bindgen': { operands: source, options: { '--out-dir': output, '-o --output': outputFile } },
+};

@@ -1,0 +1,111 @@
+/** Follows what make would run. Time stamps are not facts, so every target counts as out of date. */
+import { posix } from 'node:path';
+import { LIMITS, TooLarge } from '../../../../model/limits';
+import type { Call } from '../../../call';
+import { textOf, unreadable } from '../manifest';
+import { inTask, isNamed, type Variables } from '../task';
+import { stemOf, wordsOf } from './functions';
+import { Makefile, type Rule } from './makefile';
+
+export interface MakeRequest {
+  /** As they were named. `-` is standard input. */
+  files: string[];
+  goals: string[];
+  overrides: Variables;
+  /** Only lines that start with `+` or call make are run. */
+  dryRun: boolean;
+  /** Text from `--eval`. */
+  extra: string[];
+}
+
+export function runMake(call: Call, request: MakeRequest): void {
+  const makefile = new Makefile(call, request.overrides);
+  const { variables } = makefile;
+  variables.set('CURDIR', call.cwd);
+  variables.set('MAKECMDGOALS', request.goals.join(' '));
+  if (request.dryRun) variables.set('MAKE', 'make -n');
+  for (const text of request.extra) makefile.include('--eval', `${call.cwd}/--eval ${makefile.files.length}`, text);
+  for (const word of request.files) {
+    const file = call.resolve(word) ?? word;
+    const text = word === '-' ? call.stdin.text : textOf(call, file);
+    if (text === undefined || !isNamed(call, text)) unreadable(call, word);
+    else makefile.include(word, file, text);
+  }
+  const build = new Build(makefile, request);
+  const byDefault = wordsOf(variables.value('.DEFAULT_GOAL') || (makefile.firstTarget ?? ''));
+  // make first brings its own makefiles up to date.
+  for (const word of wordsOf(variables.value('MAKEFILE_LIST'))) if (makefile.rules.has(word)) build.target(call, word);
+  for (const goal of request.goals.length > 0 ? request.goals : byDefault) if (isNamed(call, goal)) build.target(call, goal);
+}
+
+class Build {
+  private readonly visited = new Set<string>();
+  private readonly patterns: [string, Rule[]][];
+
+  constructor(
+    private readonly makefile: Makefile,
+    private readonly request: MakeRequest,
+  ) {
+    this.patterns = [...makefile.rules].filter(([name]) => name.includes('%'));
+  }
+
+  target(call: Call, word: string, depth = 0): void {
+    const name = word.replace(/^\.\/(?=.)/, '');
+    if (this.visited.has(name)) return;
+    if (depth > LIMITS.nesting) throw new TooLarge('The targets of the makefile are nested too deeply.');
+    this.visited.add(name);
+    const { variables, targetVariables } = this.makefile;
+    variables.step();
+    const rules = this.rulesFor(call, name, depth);
+    if (rules.length === 0) return;
+    const prerequisites = rules.flatMap((rule) => rule.prerequisites.map((each) => each.replace('%', () => stemOf(rule.pattern ?? '%', name) ?? '')));
+    variables.scoped(() => {
+      for (const assignment of targetVariables.get(name) ?? []) variables.assign(...assignment);
+      for (const each of prerequisites) this.target(call, each, depth + 1);
+      for (const rule of rules.filter(({ recipe }) => recipe.length > 0)) {
+        const stem = stemOf(rule.pattern ?? '%', name) ?? '';
+        const all = prerequisites.join(' ');
+        const automatic = { '@': name, '<': prerequisites[0] ?? '', '^': all, '+': all, '?': all, '*': stem };
+        for (const [mark, value] of Object.entries(automatic)) {
+          variables.set(mark, value);
+          variables.set(`${mark}D`, posix.dirname(value));
+          variables.set(`${mark}F`, posix.basename(value));
+        }
+        inTask(call, { file: rule.file, kind: 'target', name }, (inner) => void this.recipe(inner, rule.recipe), '.');
+      }
+    });
+  }
+
+  private rulesFor(call: Call, name: string, depth: number): Rule[] {
+    const { rules } = this.makefile;
+    const explicit = rules.get(name) ?? [];
+    if (explicit.some(({ recipe }) => recipe.length > 0)) return explicit;
+    const canBeHad = (word: string): boolean => rules.has(word) || call.facts.entry(call.resolve(word) ?? '/') !== undefined;
+    const implicit = this.patterns.flatMap(([pattern, candidates]) => {
+      const stem = stemOf(pattern, name);
+      if (!stem || (pattern === '%' && depth > 0)) return [];
+      const fits = (rule: Rule): boolean => rule.prerequisites.every((each) => canBeHad(each.replace('%', () => stem)));
+      return candidates.filter((rule) => rule.recipe.length > 0 && fits(rule)).map((rule) => ({ ...rule, pattern }));
+    });
+    const fallback = explicit.length + implicit.length === 0 && !canBeHad(name) ? (rules.get('.DEFAULT') ?? []) : [];
+    return [...implicit, ...explicit, ...fallback];
+  }
+
+  private recipe(call: Call, recipe: string[]): void {
+    const { variables, rules } = this.makefile;
+    variables.call = call;
+    const lines = recipe.flatMap((written) => {
+      const expanded = variables.expand(written);
+      const runs = !this.request.dryRun || /^[\s@-]*\+|\$[({]MAKE[)}]/.test(written);
+      return runs ? expanded.split(/(?<!\\)\n/).map((line) => line.replace(/^[\s@+-]+/, '')) : [];
+    });
+    const names = [...variables.exported, ...Object.keys(this.request.overrides)].filter((name) => /^\w+$/.test(name));
+    const env: Variables = Object.fromEntries(names.map((name) => [name, variables.value(name)]));
+    if (Object.keys(this.request.overrides).length > 0) env.MAKEOVERRIDES = Object.keys(this.request.overrides).join(' ');
+    const [shell = 'sh'] = wordsOf(variables.value('SHELL').replace(/^\S*env\s/, ''));
+    for (const line of rules.has('.ONESHELL') ? [lines.join('\n')] : lines.filter((each) => each !== '')) {
+      if (/(^|\/)(ba|da|k|z)?sh$/.test(shell)) call.shell(line, { env });
+      else call.run([shell, '-c', line], { env });
+    }
+  }
+}

@@ -1,0 +1,82 @@
+/** What all task runners share: following one task's commands. */
+import { nameOf, parentOf } from '../../../model/paths';
+import { isKnown, quote, type Stream, showText, UNKNOWN } from '../../../shell/text';
+import type { Call } from '../../call';
+
+export interface Task {
+  file: string;
+  /** What the runner calls it: `script`, `target`, `recipe`, `task`. */
+  kind: string;
+  name: string;
+}
+
+export type Variables = Record<string, string>;
+
+/** Follows a task, in the folder of the file that defines it unless `folder` says otherwise. */
+export function inTask(
+  call: Call,
+  { file, kind, name }: Task,
+  follow: (call: Call) => Stream | undefined,
+  folder = parentOf(file),
+): Stream {
+  return call.in(folder).inside({ name: `${nameOf(file)} ${kind} "${name}"`, file }, follow);
+}
+
+export function withArguments(command: string, args: string[]): string {
+  return [command, ...args.map(quote)].join(' ');
+}
+
+/** False, and an unknown effect, if the name of the task is only decided when the command runs. */
+export function isNamed(call: Call, name: string): boolean {
+  if (isKnown(name)) return true;
+  call.report({ kind: 'unknown', cause: 'value', what: `Runs a task whose name is not known yet: ${showText(name)}` });
+  return false;
+}
+
+/** Runs a task's text with the interpreter that its first line names, or else with a shell. */
+export function runBody(call: Call, text: string, args: string[], env: Variables): Stream {
+  const interpreter = /^\s*#!\s*(?:\S*\/env\s+(?:-S\s+)?)?(?:\S*\/)?(\S+)/.exec(text)?.[1];
+  if (interpreter === undefined || /^(ba|da|k|z)?sh$/.test(interpreter)) return call.shell(text, { args, env });
+  return call.run([interpreter, '-', ...args], { stdin: { text }, env });
+}
+
+/** A variable of the runner's environment. One that may hold a credential is never looked up. */
+export function environmentValue(call: Call, name: string): string | undefined {
+  const given = call.env(name);
+  if (given !== undefined) return given;
+  if (name === 'HOME') return call.scope.home;
+  if (name === 'PWD') return call.cwd;
+  return /TOKEN|SECRET|PASS|CREDENTIAL|AUTH|(^|_)KEY/i.test(name) ? UNKNOWN : call.facts.variable(name);
+}
+
+/** What a command printed, as a task runner substitutes it. */
+export function printed(stream: Stream): string {
+  return stream.text.replace(/\n+$/, '').replaceAll('\n', ' ');
+}
+
+/** A test for names, in which `*` stands for any text. */
+export function wildcard(pattern: string): (name: string) => boolean {
+  const [first = '', ...parts] = pattern.split('*');
+  const last = parts.pop();
+  return (name) => {
+    if (last === undefined) return name === first;
+    let at = name.startsWith(first) ? first.length : Number.POSITIVE_INFINITY;
+    for (const part of parts) at = name.includes(part, at) ? name.indexOf(part, at) + part.length : Number.POSITIVE_INFINITY;
+    return name.endsWith(last) && at <= name.length - last.length;
+  };
+}
+
+/** The entries that match a glob, relative to `folder`. `**` goes three folders deep. */
+export function matchingPaths(call: Call, folder: string, glob: string): string[] {
+  const [part, ...rest] = glob.split('/').filter((name) => name !== '' && name !== '.');
+  if (part === undefined) return call.facts.entry(folder) ? [folder] : [];
+  if (part === '**') {
+    return ['', '*/', '*/*/', '*/*/*/'].flatMap((depth) => matchingPaths(call, folder, depth + rest.join('/')));
+  }
+  const isCandidate = (name: string): boolean => !name.startsWith('.') && name !== 'node_modules';
+  const names = part.includes('*') ? (call.facts.list(folder) ?? []).filter(isCandidate).filter(wildcard(part)) : [part];
+  return names.flatMap((name) => {
+    const path = call.resolve(`${folder}/${name}`);
+    return path === undefined ? [] : matchingPaths(call, path, rest.join('/'));
+  });
+}
