@@ -1,10 +1,13 @@
 /** Every program that Scopegate knows. */
 import type { Handler, Program, Programs } from './program';
 import { byName } from './spellings';
+import { TOOLCHAINS } from './toolchains';
 
 /** One line a family. No name may be in two. */
 export const FAMILIES: Programs[] = [
   // Files and text
+  // Toolchains and task runners
+  ...TOOLCHAINS,
 ];
 
 let programs: Map<string, Program | Handler> | undefined;

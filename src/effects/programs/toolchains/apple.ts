@@ -1,16 +1,43 @@
 /** Swift, Xcode and CocoaPods. */
 import type { Programs } from '../program';
 import { fromAddress } from './dependencies';
-import { builder, CHANGE_REGISTRY, CLEARS_CACHE, formatter, GLOBAL_CONFIG, GLOBAL_INSTALL, INERT, irreversible, linter, machine, PUBLISH, RELEASE, runner, SIGN_IN, settings, taskRunner } from './kinds';
+import {
+  builder,
+  CHANGE_REGISTRY,
+  CLEARS_CACHE,
+  formatter,
+  GLOBAL_CONFIG,
+  GLOBAL_INSTALL,
+  INERT,
+  irreversible,
+  linter,
+  machine,
+  PUBLISH,
+  RELEASE,
+  runner,
+  SIGN_IN,
+  settings,
+  taskRunner,
+} from './kinds';
 import { code, freshOutput, installsUnder, output, outputFile, partOf, project, source } from './places';
 
 const SWIFT_FORMAT = linter('-i --in-place', { '--configuration': source }, 'swift');
 
 export const apple: Programs = {
   swift: {
-    options: { '--package-path -C --chdir': 'folder', '--scratch-path --build-path --cache-path': output, '-c --configuration --filter --skip --product --target -Xswiftc -Xcc -Xlinker': 'text', '-e': 'unknown' },
+    options: {
+      '--package-path -C --chdir': 'folder',
+      '--scratch-path --build-path --cache-path': output,
+      '-c --configuration --filter --skip --product --target -Xswiftc -Xcc -Xlinker': 'text',
+      '-e': 'unknown',
+    },
     does: (call, { operands: [file] }) => {
-      if (file !== undefined) call.script(file, (_text, inner) => void inner.report({ kind: 'unknown', cause: 'code', what: `Runs ${file}, which cannot be followed.` }));
+      if (file !== undefined)
+        call.script(
+          file,
+          (_text, inner) =>
+            void inner.report({ kind: 'unknown', cause: 'code', what: `Runs ${file}, which cannot be followed.` }),
+        );
     },
     subcommands: {
       'build test run': builder({ '--xunit-output': outputFile }),
@@ -37,7 +64,10 @@ export const apple: Programs = {
     {
       operands: partOf(/^(?:SYMROOT|OBJROOT|DSTROOT|\w*BUILD_DIR)=(.*)/s, output),
       flags: '-downloadPlatform -downloadAllPlatforms -runFirstLaunch -license',
-      does: (call, args) => (args.has('-downloadPlatform -downloadAllPlatforms -runFirstLaunch -license') ? installsUnder(call, undefined, []) : undefined),
+      does: (call, args) =>
+        args.has('-downloadPlatform -downloadAllPlatforms -runFirstLaunch -license')
+          ? installsUnder(call, undefined, [])
+          : undefined,
     },
   ),
   xcrun: {
@@ -46,14 +76,18 @@ export const apple: Programs = {
   },
   simctl: {
     subcommands: {
-      'list boot bootstatus shutdown install launch terminate openurl get_app_container listapps appinfo ui status_bar create help': INERT,
+      'list boot bootstatus shutdown install launch terminate openurl get_app_container listapps appinfo ui status_bar create help':
+        INERT,
       io: { operands: ['text', 'text', outputFile] },
       'erase delete uninstall': machine('Removes data from a simulator'),
     },
   },
   xcresulttool: { options: { '--output-path': outputFile } },
   'altool notarytool': irreversible('Uploads a build to Apple'),
-  'xcode-select': { flags: '-p --print-path', does: (call, args) => (args.has('-p --print-path') ? undefined : GLOBAL_CONFIG.does?.(call, args)) },
+  'xcode-select': {
+    flags: '-p --print-path',
+    does: (call, args) => (args.has('-p --print-path') ? undefined : GLOBAL_CONFIG.does?.(call, args)),
+  },
   'xcbeautify xcpretty': { options: { '-o --output': outputFile, '--report-path': output } },
   xcodegen: builder({ '-s --spec': code, '-p --project': output }),
   tuist: { options: { '-p --path': 'folder' }, subcommands: { 'generate build test install clean graph': builder() } },
@@ -67,9 +101,13 @@ export const apple: Programs = {
       'outdated search list env spec': INERT,
       cache: settings('list', CLEARS_CACHE),
       repo: { subcommands: { 'list update': INERT, push: PUBLISH, 'add remove': GLOBAL_INSTALL } },
-      trunk: { subcommands: { push: PUBLISH, 'delete deprecate add-owner remove-owner': CHANGE_REGISTRY, 'me info': INERT } },
+      trunk: {
+        subcommands: { push: PUBLISH, 'delete deprecate add-owner remove-owner': CHANGE_REGISTRY, 'me info': INERT },
+      },
     },
   },
   carthage: builder({ '--project-directory': 'folder', '--derived-data': freshOutput }),
-  fastlane: taskRunner([[/release|deploy|beta|publish|upload|deliver|pilot|supply|testflight|app_?store|nuke/i, RELEASE]]),
+  fastlane: taskRunner([
+    [/release|deploy|beta|publish|upload|deliver|pilot|supply|testflight|app_?store|nuke/i, RELEASE],
+  ]),
 };

@@ -1,7 +1,21 @@
 /** Dart and Flutter, Elixir and Erlang, and the builders of Haskell and OCaml. */
 import type { Program, Programs } from '../program';
 import { listedBy, packageOf, registry } from './dependencies';
-import { builder, CHANGE_REGISTRY, CLEARS_CACHE, DROP_DATA, formatter, GLOBAL_CONFIG, GLOBAL_INSTALL, INERT, linter, PUBLISH, runner, SIGN_IN, settings } from './kinds';
+import {
+  builder,
+  CHANGE_REGISTRY,
+  CLEARS_CACHE,
+  DROP_DATA,
+  formatter,
+  GLOBAL_CONFIG,
+  GLOBAL_INSTALL,
+  INERT,
+  linter,
+  PUBLISH,
+  runner,
+  SIGN_IN,
+  settings,
+} from './kinds';
 import { code, output, outputFile, project, worksIn } from './places';
 
 const PUB = listedBy('pub', /^pubspec\.(yaml|lock)$/, /^ {2}(\w+):/gm);
@@ -10,7 +24,10 @@ const pub: Program = {
   options: { '-C --directory': 'folder' },
   subcommands: {
     'get upgrade downgrade remove run': builder(),
-    add: builder({ '--git-url --hosted-url': registry, '--path': code }, { operands: (call, spec) => packageOf(PUB)(call, spec.replace(/^(dev|override):/, '')) }),
+    add: builder(
+      { '--git-url --hosted-url': registry, '--path': code },
+      { operands: (call, spec) => packageOf(PUB)(call, spec.replace(/^(dev|override):/, '')) },
+    ),
     'deps outdated': INERT,
     global: settings('list', GLOBAL_INSTALL),
     cache: settings('list', CLEARS_CACHE),
@@ -19,14 +36,23 @@ const pub: Program = {
   },
 };
 
-const MIX_BUILD = builder({ '--only --exclude --include --seed': 'text', '-o --output --path': output, '-e --eval': 'unknown', '-r --require': code });
+const MIX_BUILD = builder({
+  '--only --exclude --include --seed': 'text',
+  '-o --output --path': output,
+  '-e --eval': 'unknown',
+  '-r --require': code,
+});
 
 export const dartAndElixir: Programs = {
   'dart flutter': {
     flags: '-v --verbose --suppress-analytics',
     subcommands: {
       'pub packages': pub,
-      'test run build compile clean doc drive gen-l10n': builder({ '-o --output --coverage-path': outputFile, '-d --device-id --name --plain-name --dart-define --flavor --base-href': 'text', '--dart-define-from-file': 'settings' }),
+      'test run build compile clean doc drive gen-l10n': builder({
+        '-o --output --coverage-path': outputFile,
+        '-d --device-id --name --plain-name --dart-define --flavor --base-href': 'text',
+        '--dart-define-from-file': 'settings',
+      }),
       create: builder({}, { operands: project }),
       analyze: linter(),
       fix: linter('--apply', {}, 'dart'),
@@ -38,19 +64,31 @@ export const dartAndElixir: Programs = {
   },
   mix: {
     subcommands: {
-      'compile test run clean credo dialyzer docs coveralls coveralls.html sobelow xref release new setup precommit deps.get deps.compile deps.update deps.clean deps.unlock phx.server phx.routes phx.digest phx.gen.html phx.gen.live phx.gen.json phx.gen.context phx.gen.schema phx.gen.auth assets.setup assets.build assets.deploy gettext.extract gettext.merge ecto.create ecto.migrate ecto.migrations ecto.setup ecto.gen.migration escript.build hex.build': MIX_BUILD,
+      'compile test run clean credo dialyzer docs coveralls coveralls.html sobelow xref release new setup precommit deps.get deps.compile deps.update deps.clean deps.unlock phx.server phx.routes phx.digest phx.gen.html phx.gen.live phx.gen.json phx.gen.context phx.gen.schema phx.gen.auth assets.setup assets.build assets.deploy gettext.extract gettext.merge ecto.create ecto.migrate ecto.migrations ecto.setup ecto.gen.migration escript.build hex.build':
+        MIX_BUILD,
       format: formatter('--check-formatted --dry-run', {}, 'ex exs heex'),
       'help deps deps.tree deps.audit hex.info hex.outdated hex.search hex.audit': INERT,
-      'ecto.drop ecto.reset ecto.rollback': { does: (call, args) => (call.env('MIX_ENV') === 'test' ? worksIn(call) : DROP_DATA.does?.(call, args)) },
+      'ecto.drop ecto.reset ecto.rollback': {
+        does: (call, args) => (call.env('MIX_ENV') === 'test' ? worksIn(call) : DROP_DATA.does?.(call, args)),
+      },
       'local.hex local.rebar archive.install escript.install': GLOBAL_INSTALL,
       'hex.publish': PUBLISH,
       'hex.retire hex.owner': CHANGE_REGISTRY,
     },
   },
-  'rebar3 gleam': { subcommands: { 'compile build check test run eunit ct dialyzer xref clean format fmt deps get-deps release docs': builder(), publish: PUBLISH } },
+  'rebar3 gleam': {
+    subcommands: {
+      'compile build check test run eunit ct dialyzer xref clean format fmt deps get-deps release docs': builder(),
+      publish: PUBLISH,
+    },
+  },
   'cabal stack dune': {
     subcommands: {
-      'build test run bench clean haddock configure freeze runtest fmt': builder({ '--builddir --build-dir': output, '--root': project, '--exec': 'run' }),
+      'build test run bench clean haddock configure freeze runtest fmt': builder({
+        '--builddir --build-dir': output,
+        '--root': project,
+        '--exec': 'run',
+      }),
       exec: runner(),
       'list info path update outdated describe': INERT,
       'install uninstall setup upgrade': GLOBAL_INSTALL,

@@ -14,7 +14,9 @@ export interface Ecosystem {
 
 /** For a format in which the first group that matched in each match of `pattern` is a package. */
 export function listedBy(name: string, files: RegExp, pattern: RegExp): Ecosystem {
-  const packagesIn = byText((text) => new Set([...text.matchAll(pattern)].map((match) => match.slice(1).join('').toLowerCase())));
+  const packagesIn = byText(
+    (text) => new Set([...text.matchAll(pattern)].map((match) => match.slice(1).join('').toLowerCase())),
+  );
   return { name, files, packagesIn };
 }
 
@@ -39,7 +41,12 @@ export function isDeclared(call: Call, ecosystem: Ecosystem, name: string): bool
 
 export function newDependency(call: Call, ecosystem: string, name: string): void {
   if (isKnown(name)) call.report({ kind: 'depend', ecosystem, name });
-  else call.report({ kind: 'unknown', cause: 'value', what: `Installs a package whose name is not known yet: ${showText(name)}` });
+  else
+    call.report({
+      kind: 'unknown',
+      cause: 'value',
+      what: `Installs a package whose name is not known yet: ${showText(name)}`,
+    });
 }
 
 /** The package is installed or run. */

@@ -2,7 +2,22 @@ import type { Call } from '../../call';
 import { matchingPaths } from '../../scripts/tasks/task';
 import type { Arguments, Program, Programs } from '../program';
 import { declaredPackages, listedBy, newDependency, projectFolders, registry } from './dependencies';
-import { builder, CHANGE_REGISTRY, CLEARS_CACHE, DROP_DATA, DEPLOY, formatter, GLOBAL_CONFIG, GLOBAL_INSTALL, INERT, type Options, PUBLISH, revealsToken, settings, unlistedCommand } from './kinds';
+import {
+  builder,
+  CHANGE_REGISTRY,
+  CLEARS_CACHE,
+  DEPLOY,
+  DROP_DATA,
+  formatter,
+  GLOBAL_CONFIG,
+  GLOBAL_INSTALL,
+  INERT,
+  type Options,
+  PUBLISH,
+  revealsToken,
+  settings,
+  unlistedCommand,
+} from './kinds';
 import { code, output, outputFile, project, worksIn } from './places';
 
 const NUGET = listedBy(
@@ -13,13 +28,19 @@ const NUGET = listedBy(
 
 function needsPackage(call: Call, spec: string): void {
   const name = spec.replace(/@.*/s, '').toLowerCase();
-  const folders = projectFolders(call).flatMap((folder) => ['.', '.config', '*', 'src/*', 'test*/*'].flatMap((glob) => matchingPaths(call, folder, glob)));
+  const folders = projectFolders(call).flatMap((folder) =>
+    ['.', '.config', '*', 'src/*', 'test*/*'].flatMap((glob) => matchingPaths(call, folder, glob)),
+  );
   if (!declaredPackages(call, NUGET, folders).some((names) => names.has(name))) newDependency(call, 'nuget', name);
 }
 
 /** MSBuild's `-p:Name=value;…`, in any of its spellings, for the properties that run, write or deploy. */
 function properties(call: Call, args: Arguments): void {
-  const lists = call.args.flatMap((word, at) => /^(?:--?|\/)p(?:roperty)?[:=](.*)/is.exec(word)?.[1] ?? (/^(-p|--property)$/.test(word) ? (call.args[at + 1] ?? []) : []));
+  const lists = call.args.flatMap(
+    (word, at) =>
+      /^(?:--?|\/)p(?:roperty)?[:=](.*)/is.exec(word)?.[1] ??
+      (/^(-p|--property)$/.test(word) ? (call.args[at + 1] ?? []) : []),
+  );
   for (const pair of lists.flatMap((list) => list.split(/;(?=\w+=)/))) {
     const [name = '', value = ''] = pair.split(/=(.*)/s);
     if (/^(Pre|Post)BuildEvent$/i.test(name)) call.shell(value);
@@ -36,10 +57,18 @@ const BUILD_OPTIONS: Options = {
   '--project --solution': project,
   '--settings --test-adapter-path': code,
   '--diag': outputFile,
-  '-c --configuration -f --framework -r --runtime -v --verbosity --filter -l --logger --collect -a --arch --os -p --property --launch-profile --urls': 'text',
+  '-c --configuration -f --framework -r --runtime -v --verbosity --filter -l --logger --collect -a --arch --os -p --property --launch-profile --urls':
+    'text',
 };
-const BUILD = builder(BUILD_OPTIONS, { operands: (call, word) => (/^\/\w+:/.test(word) ? undefined : project(call, word)), does: properties });
-const PACKAGE_OPTIONS: Options = { '-v --version -f --framework': 'text', '-s --source --add-source': registry, '--project': project };
+const BUILD = builder(BUILD_OPTIONS, {
+  operands: (call, word) => (/^\/\w+:/.test(word) ? undefined : project(call, word)),
+  does: properties,
+});
+const PACKAGE_OPTIONS: Options = {
+  '-v --version -f --framework': 'text',
+  '-s --source --add-source': registry,
+  '--project': project,
+};
 const TOOL_CHANGE: Program = {
   flags: '-g --global',
   options: { ...PACKAGE_OPTIONS, '--tool-path': output },
@@ -52,7 +81,10 @@ const NUGET_COMMANDS: Programs = {
   push: PUBLISH,
   delete: CHANGE_REGISTRY,
   'list why verify search': INERT,
-  locals: { flags: '-c --clear', does: (call, args) => (args.has('-c --clear') ? CLEARS_CACHE.does?.(call, args) : undefined) },
+  locals: {
+    flags: '-c --clear',
+    does: (call, args) => (args.has('-c --clear') ? CLEARS_CACHE.does?.(call, args) : undefined),
+  },
   'add remove update enable disable sources setapikey': GLOBAL_CONFIG,
   'restore pack': BUILD,
 };
@@ -69,7 +101,11 @@ export const dotnet: Programs = {
     },
     subcommands: {
       'build test run watch restore clean pack publish msbuild vstest sln solution remove reference': BUILD,
-      new: { options: { '-o --output': output, '-n --name': 'text' }, subcommands: { 'list search details': INERT, 'install uninstall update': GLOBAL_INSTALL }, does: (call, args) => (args.has('-o') ? undefined : worksIn(call)) },
+      new: {
+        options: { '-o --output': output, '-n --name': 'text' },
+        subcommands: { 'list search details': INERT, 'install uninstall update': GLOBAL_INSTALL },
+        does: (call, args) => (args.has('-o') ? undefined : worksIn(call)),
+      },
       add: builder(PACKAGE_OPTIONS, {
         operands: project,
         does: (call, { operands }) => {
@@ -77,16 +113,46 @@ export const dotnet: Programs = {
           if (name !== undefined) needsPackage(call, name);
         },
       }),
-      package: { subcommands: { add: builder(PACKAGE_OPTIONS, { operands: needsPackage }), 'remove update': BUILD, 'list search': INERT } },
+      package: {
+        subcommands: {
+          add: builder(PACKAGE_OPTIONS, { operands: needsPackage }),
+          'remove update': BUILD,
+          'list search': INERT,
+        },
+      },
       format: builder({ '--report': outputFile }, { operands: project }),
       csharpier: CSHARPIER,
       'list help sdk build-server': INERT,
-      tool: { subcommands: { 'list search': INERT, restore: BUILD, 'install update uninstall': TOOL_CHANGE, run: (call) => call.run(call.args.filter((word) => word !== '--')) } },
+      tool: {
+        subcommands: {
+          'list search': INERT,
+          restore: BUILD,
+          'install update uninstall': TOOL_CHANGE,
+          run: (call) => call.run(call.args.filter((word) => word !== '--')),
+        },
+      },
       workload: settings('list search', GLOBAL_INSTALL),
       nuget: { subcommands: NUGET_COMMANDS },
-      'dev-certs': { flags: '-c --check', does: (call, args) => (args.has('-c --check') ? undefined : GLOBAL_CONFIG.does?.(call, args)) },
+      'dev-certs': {
+        flags: '-c --check',
+        does: (call, args) => (args.has('-c --check') ? undefined : GLOBAL_CONFIG.does?.(call, args)),
+      },
       'user-secrets': { subcommands: { list: { does: revealsToken }, init: BUILD, 'set remove clear': GLOBAL_CONFIG } },
-      ef: { options: BUILD_OPTIONS, subcommands: { 'migrations dbcontext': BUILD, database: { subcommands: { drop: DROP_DATA, update: { options: { '--connection': 'unknown' }, does: (call, args) => (args.operands[0] === '0' ? DROP_DATA.does?.(call, args) : worksIn(call)) } } } } },
+      ef: {
+        options: BUILD_OPTIONS,
+        subcommands: {
+          'migrations dbcontext': BUILD,
+          database: {
+            subcommands: {
+              drop: DROP_DATA,
+              update: {
+                options: { '--connection': 'unknown' },
+                does: (call, args) => (args.operands[0] === '0' ? DROP_DATA.does?.(call, args) : worksIn(call)),
+              },
+            },
+          },
+        },
+      },
     },
   },
   msbuild: BUILD,

@@ -12,17 +12,28 @@ const CHECKS = builder(CONFIG, { operands: source });
 const markdownlint = linter('--fix', { ...REPORT, '-r --rules': code, '-i --ignore': 'text' }, 'md mdx markdown');
 
 function site(commands: string, options: Options, more: Programs = {}): Program {
-  return { options, flags: '-q --quiet -v --verbose', subcommands: { [commands]: builder({}, { operands: project }), ...more } };
+  return {
+    options,
+    flags: '-q --quiet -v --verbose',
+    subcommands: { [commands]: builder({}, { operands: project }), ...more },
+  };
 }
 
 export const general: Programs = {
-  'shellcheck actionlint hadolint yamllint zizmor checkmake editorconfig-checker ec cspell alex proselint write-good tflint ansible-lint luacheck selene hlint jsonlint htmlhint html-validate dotenv-linter': linter('', CONFIG),
+  'shellcheck actionlint hadolint yamllint zizmor checkmake editorconfig-checker ec cspell alex proselint write-good tflint ansible-lint luacheck selene hlint jsonlint htmlhint html-validate dotenv-linter':
+    linter('', CONFIG),
   'markdownlint markdownlint-cli2 rumdl textlint': markdownlint,
   'codespell typos misspell': linter('-w --write-changes', CONFIG),
-  vale: { ...linter('', { '--config': source, '--glob --minAlertLevel --output': 'text' }), subcommands: { sync: builder(), 'ls-config ls-dirs': INERT } },
+  vale: {
+    ...linter('', { '--config': source, '--glob --minAlertLevel --output': 'text' }),
+    subcommands: { sync: builder(), 'ls-config ls-dirs': INERT },
+  },
   shfmt: linter('-w --write', { '-i --indent -ln': 'text' }, 'sh bash'),
   'stylua mdformat yamlfmt nixfmt alejandra ormolu fourmolu treefmt': formatter('--check --lint --dry'),
-  'taplo tombi sqlfluff': { options: CONFIG, subcommands: { 'fmt format fix': formatter('--check', {}, 'toml sql'), 'lint check parse': linter() } },
+  'taplo tombi sqlfluff': {
+    options: CONFIG,
+    subcommands: { 'fmt format fix': formatter('--check', {}, 'toml sql'), 'lint check parse': linter() },
+  },
   'tokei scc cloc': { options: { '--out --report-file': outputFile } },
   'bats shellspec busted': builder({ '-f --filter': 'text', '-o --output': output }),
   'pre-commit prek': {
@@ -41,22 +52,58 @@ export const general: Programs = {
     },
   },
   hugo: {
-    ...builder({ '-s --source': 'folder', '-d --destination --cacheDir': output, '--config --themesDir': code, '-b --baseURL -p --port -e --environment': 'text' }, {
-      flags: '--cleanDestinationDir --minify --gc -D --quiet',
-      does: (call, args) => {
-        if (args.has('--cleanDestinationDir')) for (const folder of args.values('-d')) freshOutput(call, folder);
+    ...builder(
+      {
+        '-s --source': 'folder',
+        '-d --destination --cacheDir': output,
+        '--config --themesDir': code,
+        '-b --baseURL -p --port -e --environment': 'text',
       },
-    }),
+      {
+        flags: '--cleanDestinationDir --minify --gc -D --quiet',
+        does: (call, args) => {
+          if (args.has('--cleanDestinationDir')) for (const folder of args.values('-d')) freshOutput(call, folder);
+        },
+      },
+    ),
     subcommands: { deploy: DEPLOY, 'version env': INERT },
   },
-  mkdocs: site('build serve new', { '-f --config-file': code, '-d --site-dir': freshOutput, '-a --dev-addr': 'text' }, { 'gh-deploy': DEPLOY }),
-  jekyll: site('build b serve s clean doctor new', { '-s --source --config -p --plugins': code, '-d --destination': freshOutput, '-b --baseurl': 'text' }),
+  mkdocs: site(
+    'build serve new',
+    { '-f --config-file': code, '-d --site-dir': freshOutput, '-a --dev-addr': 'text' },
+    { 'gh-deploy': DEPLOY },
+  ),
+  jekyll: site('build b serve s clean doctor new', {
+    '-s --source --config -p --plugins': code,
+    '-d --destination': freshOutput,
+    '-b --baseurl': 'text',
+  }),
   'mdbook zola': site('build serve test watch clean check init', { '-d --dest-dir --output-dir': freshOutput }),
-  'doxygen asciidoctor latexmk pdflatex xelatex lualatex bibtex tectonic': builder({ '-o --out-file': outputFile, '-D --destination-dir -outdir -output-directory': output, '-e': 'unknown' }, { operands: source }),
-  typst: { subcommands: { 'compile c watch w': builder({}, { operands: [source, outputFile] }), 'fonts query': INERT } },
-  protoc: builder(
-    { '-I --proto_path': 'text', '--plugin': (call, word) => code(call, word.replace(/^[\w-]+=/, '')), '-o --descriptor_set_out': outputFile, '--go_out --go-grpc_out --python_out --grpc_python_out --java_out --cpp_out --js_out --ts_out --csharp_out': (call, word) => output(call, word.replace(/^.{2,}:/, '')) },
+  'doxygen asciidoctor latexmk pdflatex xelatex lualatex bibtex tectonic': builder(
+    { '-o --out-file': outputFile, '-D --destination-dir -outdir -output-directory': output, '-e': 'unknown' },
     { operands: source },
   ),
-  buf: { subcommands: { 'generate build dep mod': builder({ '-o --output': outputFile }), 'lint breaking ls-files': linter('', { '--against': registry }), format: linter('-w --write', {}, 'proto'), push: PUBLISH } },
+  typst: {
+    subcommands: { 'compile c watch w': builder({}, { operands: [source, outputFile] }), 'fonts query': INERT },
+  },
+  protoc: builder(
+    {
+      '-I --proto_path': 'text',
+      '--plugin': (call, word) => code(call, word.replace(/^[\w-]+=/, '')),
+      '-o --descriptor_set_out': outputFile,
+      '--go_out --go-grpc_out --python_out --grpc_python_out --java_out --cpp_out --js_out --ts_out --csharp_out': (
+        call,
+        word,
+      ) => output(call, word.replace(/^.{2,}:/, '')),
+    },
+    { operands: source },
+  ),
+  buf: {
+    subcommands: {
+      'generate build dep mod': builder({ '-o --output': outputFile }),
+      'lint breaking ls-files': linter('', { '--against': registry }),
+      format: linter('-w --write', {}, 'proto'),
+      push: PUBLISH,
+    },
+  },
 };

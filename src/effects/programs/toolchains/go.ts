@@ -3,7 +3,17 @@ import type { Call } from '../../call';
 import { nearest } from '../../scripts/tasks/manifest';
 import type { Program, Programs } from '../program';
 import { declaredPackages, listedBy, newDependency, registriesFrom } from './dependencies';
-import { builder, CLEARS_CACHE, formatter, GLOBAL_CONFIG, INERT, linter, type Options, RELEASE, unlistedCommand } from './kinds';
+import {
+  builder,
+  CLEARS_CACHE,
+  formatter,
+  GLOBAL_CONFIG,
+  INERT,
+  linter,
+  type Options,
+  RELEASE,
+  unlistedCommand,
+} from './kinds';
 import { code, installsUnder, output, outputFile, project, rewrite, source, worksIn } from './places';
 
 const MODULES = listedBy('go', /^go\.(mod|sum|work)$/, /^(?:module |require |tool |\t)?([\w~-]+\.[\w./~-]+)/gm);
@@ -27,8 +37,10 @@ const BUILD_OPTIONS: Options = {
   '-exec -toolexec': 'run',
   '-vettool': (call, tool) => call.run([tool]),
   '-overlay -modfile': code,
-  '-ldflags': (call, flags) => (/-extld[ =]/.test(flags) ? call.unknown('Links with another program.', ['-extld']) : undefined),
-  '-run -skip -bench -fuzz -list -tags -gcflags -asmflags -count -timeout -benchtime -fuzztime -parallel -cpu -p -mod -covermode -coverpkg -buildmode': 'text',
+  '-ldflags': (call, flags) =>
+    /-extld[ =]/.test(flags) ? call.unknown('Links with another program.', ['-extld']) : undefined,
+  '-run -skip -bench -fuzz -list -tags -gcflags -asmflags -count -timeout -benchtime -fuzztime -parallel -cpu -p -mod -covermode -coverpkg -buildmode':
+    'text',
 };
 const BUILD_FLAGS = '-race -v -x -a -n -trimpath -cover -buildvcs';
 
@@ -69,9 +81,23 @@ const go: Program = {
         if (bin !== undefined) for (const spec of args.operands) needsModule(call, spec);
       },
     },
-    mod: { subcommands: { 'tidy init vendor edit': builder({ '-o': output, '-require -tool': needsModule, '-replace': 'text' }, { operands: 'text', does: usesProxy }), download: { operands: needsModule, does: usesProxy }, 'graph why verify': INERT } },
+    mod: {
+      subcommands: {
+        'tidy init vendor edit': builder(
+          { '-o': output, '-require -tool': needsModule, '-replace': 'text' },
+          { operands: 'text', does: usesProxy },
+        ),
+        download: { operands: needsModule, does: usesProxy },
+        'graph why verify': INERT,
+      },
+    },
     work: builder({}, { operands: 'text' }),
-    list: { inert: true, options: { '-f -tags': 'text' }, flags: '-m -json', does: (_call, args) => (args.has('-f -m -json') ? undefined : { text: `${TOKEN}\n`, someLines: true }) },
+    list: {
+      inert: true,
+      options: { '-f -tags': 'text' },
+      flags: '-m -json',
+      does: (_call, args) => (args.has('-f -m -json') ? undefined : { text: `${TOKEN}\n`, someLines: true }),
+    },
     'doc version help bug': INERT,
     env: {
       flags: '-w -u',
@@ -79,20 +105,35 @@ const go: Program = {
         if (args.has('-w -u')) return GLOBAL_CONFIG.does?.(call, args);
         const [name = '', ...more] = args.operands;
         const goPath = call.env('GOPATH') ?? call.facts.variable('GOPATH') ?? `${call.scope.home}/go`;
-        const known = new Map([['GOPATH', goPath], ['GOMODCACHE', `${goPath}/pkg/mod`], ['GOOS', TOKEN], ['GOARCH', TOKEN], ['GOVERSION', TOKEN]]);
+        const known = new Map([
+          ['GOPATH', goPath],
+          ['GOMODCACHE', `${goPath}/pkg/mod`],
+          ['GOOS', TOKEN],
+          ['GOARCH', TOKEN],
+          ['GOVERSION', TOKEN],
+        ]);
         const value = call.env(name) ?? (known.has(name) ? (call.facts.variable(name) ?? known.get(name)) : undefined);
         return value === undefined || more.length > 0 ? undefined : { text: `${value}\n` };
       },
     },
-    clean: { flags: '-modcache -i', does: (call, args) => (args.has('-modcache -i') ? CLEARS_CACHE.does?.(call, args) : undefined) },
+    clean: {
+      flags: '-modcache -i',
+      does: (call, args) => (args.has('-modcache -i') ? CLEARS_CACHE.does?.(call, args) : undefined),
+    },
     tool: {
       optionsFirst: true,
-      subcommands: { 'pprof cover trace nm objdump buildid test2json covdata': PROFILE_VIEWER, 'compile link asm cgo vet': BUILD, dist: INERT },
+      subcommands: {
+        'pprof cover trace nm objdump buildid test2json covdata': PROFILE_VIEWER,
+        'compile link asm cgo vet': BUILD,
+        dist: INERT,
+      },
       // Any other tool is one that go.mod declares.
       does: (call, args) => {
         const [name, ...rest] = args.operands;
         if (name === undefined) return undefined;
-        return nearest(call, ['go.mod']) ? call.run([name.replace(/\/v\d+$/, '').replace(/.*\//, ''), ...rest]) : unlistedCommand(call, args);
+        return nearest(call, ['go.mod'])
+          ? call.run([name.replace(/\/v\d+$/, '').replace(/.*\//, ''), ...rest])
+          : unlistedCommand(call, args);
       },
     },
   },
@@ -103,16 +144,43 @@ export const golang: Programs = {
   'gofmt goimports gofumpt golines': linter('-w', { '-r -local': 'text', '-cpuprofile': outputFile }, 'go'),
   'golangci-lint': {
     options: { '-c --config': code, '-E --enable -D --disable --timeout --build-tags --new-from-rev': 'text' },
-    subcommands: { run: linter('--fix', {}, 'go'), fmt: formatter('-d --diff', {}, 'go'), 'version linters formatters help config cache': INERT, migrate: builder() },
+    subcommands: {
+      run: linter('--fix', {}, 'go'),
+      fmt: formatter('-d --diff', {}, 'go'),
+      'version linters formatters help config cache': INERT,
+      migrate: builder(),
+    },
   },
-  'staticcheck govulncheck golint revive errcheck ineffassign gocyclo deadcode gosec fieldalignment modernize betteralign nilaway benchstat': linter('-fix -apply', { '-out': outputFile }, 'go'),
-  gopls: { subcommands: { 'check version references definition symbols implementation workspace_symbol call_hierarchy': INERT, 'format imports': linter('-w', {}, 'go') } },
-  'gotestsum ginkgo air': builder({ ...BUILD_OPTIONS, '--junitfile --jsonfile': outputFile, '--post-run-command --build.cmd': 'run', '--raw-command': 'unknown' }),
-  'mockgen mockery stringer wire swag gqlgen oapi-codegen controller-gen': builder({ '-destination -o -output': outputFile }),
-  templ: { subcommands: { generate: builder({ '-cmd': 'run' }), fmt: { operands: (call, word) => rewrite(call, word, 'templ') }, version: INERT } },
+  'staticcheck govulncheck golint revive errcheck ineffassign gocyclo deadcode gosec fieldalignment modernize betteralign nilaway benchstat':
+    linter('-fix -apply', { '-out': outputFile }, 'go'),
+  gopls: {
+    subcommands: {
+      'check version references definition symbols implementation workspace_symbol call_hierarchy': INERT,
+      'format imports': linter('-w', {}, 'go'),
+    },
+  },
+  'gotestsum ginkgo air': builder({
+    ...BUILD_OPTIONS,
+    '--junitfile --jsonfile': outputFile,
+    '--post-run-command --build.cmd': 'run',
+    '--raw-command': 'unknown',
+  }),
+  'mockgen mockery stringer wire swag gqlgen oapi-codegen controller-gen': builder({
+    '-destination -o -output': outputFile,
+  }),
+  templ: {
+    subcommands: {
+      generate: builder({ '-cmd': 'run' }),
+      fmt: { operands: (call, word) => rewrite(call, word, 'templ') },
+      version: INERT,
+    },
+  },
   goreleaser: {
     flags: '--snapshot',
-    subcommands: { 'build check healthcheck init': builder(), release: { does: (call, args) => (args.has('--snapshot') ? worksIn(call) : RELEASE.does?.(call, args)) } },
+    subcommands: {
+      'build check healthcheck init': builder(),
+      release: { does: (call, args) => (args.has('--snapshot') ? worksIn(call) : RELEASE.does?.(call, args)) },
+    },
     does: (call, args) => (args.has('--snapshot') ? worksIn(call) : RELEASE.does?.(call, args)),
   },
 };

@@ -21,5 +21,22 @@ import { taskRunners } from './task-runners';
 import { versions } from './versions';
 
 export const TOOLCHAINS: Programs[] = [
-  nodeManagers, nodeRunners, nodeTools, deno, pythonManagers, pythonTools, rust, golang, jvm, dotnet, ruby, php, apple, native, dartAndElixir, general, versions, taskRunners,
+  nodeManagers,
+  nodeRunners,
+  nodeTools,
+  deno,
+  pythonManagers,
+  pythonTools,
+  rust,
+  golang,
+  jvm,
+  dotnet,
+  ruby,
+  php,
+  apple,
+  native,
+  dartAndElixir,
+  general,
+  versions,
+  taskRunners,
 ].map((family) => toolchain(family));

@@ -1,7 +1,18 @@
 import type { Call } from '../../call';
 import type { Program, Programs } from '../program';
 import { newDependency, registry } from './dependencies';
-import { builder, DEPLOY, DROP_DATA, formatter, INERT, irreversible, linter, PUBLISHES, RELEASE, taskRunner } from './kinds';
+import {
+  builder,
+  DEPLOY,
+  DROP_DATA,
+  formatter,
+  INERT,
+  irreversible,
+  linter,
+  PUBLISHES,
+  RELEASE,
+  taskRunner,
+} from './kinds';
 import { code, output, outputFile, partOf, project, source } from './places';
 
 const PUBLISH = irreversible(PUBLISHES);
@@ -21,49 +32,99 @@ function property(call: Call, word: string): void {
 
 const GRADLE_TASKS: [RegExp, Program][] = [
   [/ToMavenLocal$/, INERT],
-  [/(^|:)(publish|upload|bintrayUpload|artifactoryPublish|closeAndRelease|jib$|jreleaser(Full)?Release|appDistributionUpload)/, PUBLISH],
+  [
+    /(^|:)(publish|upload|bintrayUpload|artifactoryPublish|closeAndRelease|jib$|jreleaser(Full)?Release|appDistributionUpload)/,
+    PUBLISH,
+  ],
   [/(^|:)release$/, RELEASE],
   [/(^|:)(deploy|appengineDeploy)/, DEPLOY],
   [/(^|:)(flywayClean|dropAll|liquibaseDropAll)$/, DROP_DATA],
 ];
 const gradle = taskRunner(
   GRADLE_TASKS,
-  { '-p --project-dir': 'folder', '-b --build-file -c --settings-file -I --init-script --include-build': code, '-g --gradle-user-home --project-cache-dir': output, '-D -P': property, '-x --exclude-task --tests --console --args --configuration --dependency --task': 'text', '--gradle-distribution-url': 'fetch', '--scan': [] },
+  {
+    '-p --project-dir': 'folder',
+    '-b --build-file -c --settings-file -I --init-script --include-build': code,
+    '-g --gradle-user-home --project-cache-dir': output,
+    '-D -P': property,
+    '-x --exclude-task --tests --console --args --configuration --dependency --task': 'text',
+    '--gradle-distribution-url': 'fetch',
+    '--scan': [],
+  },
   { flags: '-m --dry-run' },
 );
 
 export const jvm: Programs = {
-  'gradle gradlew gradlew.bat': { ...gradle, does: (call, args) => (args.has('-m --dry-run') || args.operands[0] === 'help' ? undefined : gradle.does?.(call, args)) },
+  'gradle gradlew gradlew.bat': {
+    ...gradle,
+    does: (call, args) =>
+      args.has('-m --dry-run') || args.operands[0] === 'help' ? undefined : gradle.does?.(call, args),
+  },
   'mvn mvnw mvnw.cmd mvnd': taskRunner(
     [
       [/^(deploy|site-deploy|deploy:.*|site:deploy|jib:build|(nexus-staging|central-publishing):.*)$/, PUBLISH],
       [/^release:(prepare|perform|stage|branch)$/, RELEASE],
       [/^(flyway:clean|liquibase:dropAll)$/, DROP_DATA],
-      [/^[\w-]+\.[\w.-]+:[\w.-]+:/, { does: (call, { subcommand }) => newDependency(call, 'maven', (subcommand.at(-1) ?? '').split(':', 2).join(':')) }],
+      [
+        /^[\w-]+\.[\w.-]+:[\w.-]+:/,
+        {
+          does: (call, { subcommand }) =>
+            newDependency(call, 'maven', (subcommand.at(-1) ?? '').split(':', 2).join(':')),
+        },
+      ],
     ],
-    { '-f --file': project, '-s --settings -gs --global-settings': 'settings', '-l --log-file': outputFile, '-D --define': property, '-pl --projects -P --activate-profiles -T --threads -rf': 'text' },
+    {
+      '-f --file': project,
+      '-s --settings -gs --global-settings': 'settings',
+      '-l --log-file': outputFile,
+      '-D --define': property,
+      '-pl --projects -P --activate-profiles -T --threads -rf': 'text',
+    },
     { flags: '-fae -ff -fn' },
   ),
   'sbt mill lein ant': taskRunner(
     [
       [/(^|[\s;+/.])(publish(Signed|All)?|ci-release|sonatype\w*Release\w*|deploy|release)($|[\s;])/, PUBLISH],
-      [/(^|;)\s*eval\s/, { does: (call) => call.report({ kind: 'unknown', cause: 'code', what: `Runs code that is given to ${call.name}.` }) }],
+      [
+        /(^|;)\s*eval\s/,
+        {
+          does: (call) =>
+            call.report({ kind: 'unknown', cause: 'code', what: `Runs code that is given to ${call.name}.` }),
+        },
+      ],
     ],
     { '-buildfile -file': code, '-logfile': outputFile, '-D': property },
   ),
   java: {
     optionsFirst: true,
     flags: '-jar -ea -server --enable-preview -version -m',
-    options: { '-cp -classpath --class-path -p --module-path': classPath, '--add-opens --add-modules --add-exports --source': 'text', '-D': property, '-X': 'text' },
+    options: {
+      '-cp -classpath --class-path -p --module-path': classPath,
+      '--add-opens --add-modules --add-exports --source': 'text',
+      '-D': property,
+      '-X': 'text',
+    },
     optional: { '-javaagent:': partOf(/^([^=]*)/, code) },
     does: (call, { operands: [main, ...args] }) => {
       if (main === undefined) return;
-      if (main.endsWith('.java')) call.script(main, (_text, inner) => void inner.report({ kind: 'unknown', cause: 'code', what: `Runs ${main}, which cannot be followed.` }));
+      if (main.endsWith('.java'))
+        call.script(
+          main,
+          (_text, inner) =>
+            void inner.report({ kind: 'unknown', cause: 'code', what: `Runs ${main}, which cannot be followed.` }),
+        );
       else call.load(main.endsWith('.jar') ? main : '.');
       for (const word of args) project(call, word);
     },
   },
-  'javac kotlinc scalac javadoc': builder({ '-d -s -h': outputFile, '-cp -classpath --class-path -sourcepath --module-path': 'text', '-processorpath --processor-path': classPath }, { operands: source }),
+  'javac kotlinc scalac javadoc': builder(
+    {
+      '-d -s -h': outputFile,
+      '-cp -classpath --class-path -sourcepath --module-path': 'text',
+      '-processorpath --processor-path': classPath,
+    },
+    { operands: source },
+  ),
   'javap jdeps jps': INERT,
   ktlint: linter('-F --format', {}, 'kt kts'),
   'google-java-format': linter('-i -r --replace', {}, 'java'),

@@ -1,8 +1,8 @@
 /** The few kinds of command that toolchains are made of. */
 import { isKnown } from '../../../shell/text';
-import { reportWild } from '../table';
 import type { Call } from '../../call';
 import type { Arguments, Program, Programs } from '../program';
+import { reportWild } from '../table';
 import { code, isForeign, rewrite, source, worksIn } from './places';
 
 export type Options = NonNullable<Program['options']>;
@@ -121,7 +121,11 @@ export function runner(flags = '', options: Options = {}): Program {
 }
 
 /** It builds the project, but some of its tasks have names that say that they do more. */
-export function taskRunner(tasks: [name: RegExp, program: Program][], options: Options = {}, rest: Program = {}): Program {
+export function taskRunner(
+  tasks: [name: RegExp, program: Program][],
+  options: Options = {},
+  rest: Program = {},
+): Program {
   return builder(options, {
     ...rest,
     does: (call, args) => {

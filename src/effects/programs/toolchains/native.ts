@@ -19,16 +19,35 @@ const compiler: Program = {
     '-wrapper': (call, list) => call.run(list.split(',')),
   },
   optional: { '-Wl,': partOf(/(?:^|,)(?:-o|-Map|--out-implib)[,=]([^,]*)/, outputFile) },
-  does: (call, args) => (args.operands.length > 0 && !args.has('-o -E -M -MM -fsyntax-only') ? worksIn(call) : undefined),
+  does: (call, args) =>
+    args.operands.length > 0 && !args.has('-o -E -M -MM -fsyntax-only') ? worksIn(call) : undefined,
 };
 
 function installTarget(call: Call, targets: string[]): void {
-  if (targets.some((target) => /^(un)?install(\/strip)?$/.test(target))) installsUnder(call, call.env('DESTDIR'), ['install']);
+  if (targets.some((target) => /^(un)?install(\/strip)?$/.test(target)))
+    installsUnder(call, call.env('DESTDIR'), ['install']);
 }
 
 /** `cmake -E` has portable forms of the usual file commands. */
 const CMAKE_COMMANDS: Record<string, string> = {
-  rm: 'rm', remove: 'rm', remove_directory: 'rm -r', make_directory: 'mkdir -p', copy: 'cp', copy_if_different: 'cp', copy_directory: 'cp -r', rename: 'mv', touch: 'touch', create_symlink: 'ln -s', cat: 'cat', echo: 'echo', env: 'env', time: 'time', tar: 'tar', sleep: 'sleep', environment: 'env', capabilities: 'true',
+  rm: 'rm',
+  remove: 'rm',
+  remove_directory: 'rm -r',
+  make_directory: 'mkdir -p',
+  copy: 'cp',
+  copy_if_different: 'cp',
+  copy_directory: 'cp -r',
+  rename: 'mv',
+  touch: 'touch',
+  create_symlink: 'ln -s',
+  cat: 'cat',
+  echo: 'echo',
+  env: 'env',
+  time: 'time',
+  tar: 'tar',
+  sleep: 'sleep',
+  environment: 'env',
+  capabilities: 'true',
 };
 
 function cmake(call: Call, args: Arguments): void {
@@ -53,37 +72,92 @@ export const native: Programs = {
       '--install --prefix --config -G -A -T -j --preset': 'text',
       '-t --target': 'text',
       '-S -C --toolchain': code,
-      '-P': (call, file) => call.script(file, (_text, inner) => void inner.report({ kind: 'unknown', cause: 'code', what: `Runs ${file}, which cannot be followed.` })),
+      '-P': (call, file) =>
+        call.script(
+          file,
+          (_text, inner) =>
+            void inner.report({ kind: 'unknown', cause: 'code', what: `Runs ${file}, which cannot be followed.` }),
+        ),
       '-D': partOf(/^CMAKE_(?:TOOLCHAIN_FILE|PROJECT_\w*INCLUDE\w*)(?::\w+)?=(.*)/s, code),
     },
     does: cmake,
   },
-  'ctest cpack': builder({ '--test-dir': 'folder', '-R -E -L -j -C --preset': 'text', '-O --output-log --output-junit': outputFile, '-S --script': code, '--test-command -D --dashboard': 'unknown' }),
-  ninja: builder({ '-C': 'folder', '-f': code, '-j -k -l -t -d': 'text' }, { does: (call, { operands }) => installTarget(call, operands) }),
+  'ctest cpack': builder({
+    '--test-dir': 'folder',
+    '-R -E -L -j -C --preset': 'text',
+    '-O --output-log --output-junit': outputFile,
+    '-S --script': code,
+    '--test-command -D --dashboard': 'unknown',
+  }),
+  ninja: builder(
+    { '-C': 'folder', '-f': code, '-j -k -l -t -d': 'text' },
+    { does: (call, { operands }) => installTarget(call, operands) },
+  ),
   meson: {
     options: { '-C': 'folder', '--prefix --buildtype -D': 'text', '--wrapper': 'run' },
     subcommands: {
       'setup configure compile test dist subprojects init format': builder({}, { operands: project }),
       introspect: INERT,
-      install: { options: { '--destdir': 'text' }, does: (call, args) => installsUnder(call, args.value('--destdir') ?? call.env('DESTDIR'), args.subcommand) },
+      install: {
+        options: { '--destdir': 'text' },
+        does: (call, args) => installsUnder(call, args.value('--destdir') ?? call.env('DESTDIR'), args.subcommand),
+      },
     },
   },
   'bazel bazelisk buck2': {
-    options: { '--output_base --output_user_root --disk_cache': output, '--bazelrc': code, '--run_under': 'run', '--remote_cache --remote_executor --bes_backend': 'fetch', '--config -c --test_filter --test_output': 'text' },
+    options: {
+      '--output_base --output_user_root --disk_cache': output,
+      '--bazelrc': code,
+      '--run_under': 'run',
+      '--remote_cache --remote_executor --bes_backend': 'fetch',
+      '--config -c --test_filter --test_output': 'text',
+    },
     subcommands: {
       'build test coverage clean fetch sync mod': builder({}, { operands: 'text' }),
       run: taskRunner([[/[:._](push|publish|deploy|release|apply)\w*$/, DEPLOY]], {}, { operands: ['text', project] }),
       'query cquery aquery info version help shutdown targets': INERT,
     },
   },
-  'autoreconf autoconf automake aclocal autoheader libtoolize scons qmake gn premake5': builder({ '-C': 'folder' }, { does: (call, { operands }) => installTarget(call, operands) }),
+  'autoreconf autoconf automake aclocal autoheader libtoolize scons qmake gn premake5': builder(
+    { '-C': 'folder' },
+    { does: (call, { operands }) => installTarget(call, operands) },
+  ),
   'pkg-config pkgconf llvm-config': { inert: true, does: () => ({ text: `${TOKEN}\n` }) },
-  conan: { subcommands: { 'install build create': builder({ '-of --output-folder': output, '--requires': (call, spec) => newDependency(call, 'conan', spec.replace(/\/.*/s, '')) }), 'search list inspect graph': INERT, upload: PUBLISH } },
-  vcpkg: { subcommands: { install: builder({ '--triplet': 'text' }, { operands: (call, name) => newDependency(call, 'vcpkg', name) }), 'list search version': INERT } },
+  conan: {
+    subcommands: {
+      'install build create': builder({
+        '-of --output-folder': output,
+        '--requires': (call, spec) => newDependency(call, 'conan', spec.replace(/\/.*/s, '')),
+      }),
+      'search list inspect graph': INERT,
+      upload: PUBLISH,
+    },
+  },
+  vcpkg: {
+    subcommands: {
+      install: builder({ '--triplet': 'text' }, { operands: (call, name) => newDependency(call, 'vcpkg', name) }),
+      'list search version': INERT,
+    },
+  },
   'clang-format': linter('-i', {}, C),
-  'clang-tidy run-clang-tidy cppcheck cpplint': linter('--fix --fix-errors', { '-p -I -D': 'text', '--export-fixes --output-file': outputFile, '--load': code }, C),
+  'clang-tidy run-clang-tidy cppcheck cpplint': linter(
+    '--fix --fix-errors',
+    { '-p -I -D': 'text', '--export-fixes --output-file': outputFile, '--load': code },
+    C,
+  ),
   buildifier: formatter('', {}, 'bzl bazel'),
-  'gcov gcovr lcov genhtml llvm-cov llvm-profdata bison flex': builder({ '-o --output --output-file --output-directory': outputFile }, { operands: source }),
+  'gcov gcovr lcov genhtml llvm-cov llvm-profdata bison flex': builder(
+    { '-o --output --output-file --output-directory': outputFile },
+    { operands: source },
+  ),
   valgrind: runner('-q --quiet -v -s', { '--log-file --xml-file --callgrind-out-file --massif-out-file': outputFile }),
-  zig: { subcommands: { 'build test run build-exe build-lib build-obj init': builder({ '-p --prefix --cache-dir': output }), fmt: formatter('--check', {}, 'zig zon'), 'cc c++': compiler, fetch: { operands: 'fetch' }, 'version env targets zen': INERT } },
+  zig: {
+    subcommands: {
+      'build test run build-exe build-lib build-obj init': builder({ '-p --prefix --cache-dir': output }),
+      fmt: formatter('--check', {}, 'zig zon'),
+      'cc c++': compiler,
+      fetch: { operands: 'fetch' },
+      'version env targets zen': INERT,
+    },
+  },
 };

@@ -3,10 +3,27 @@ import { json, nearest, readTasks, textsAt } from '../../scripts/tasks/manifest'
 import { inTask, isNamed, withArguments } from '../../scripts/tasks/task';
 import type { Program, Programs } from '../program';
 import { listedBy, packageOf, registry } from './dependencies';
-import { builder, CLEARS_CACHE, CREDENTIAL_KEY, formatter, GLOBAL_CONFIG, GLOBAL_INSTALL, INERT, linter, revealsToken, runner, settings, unlistedCommand } from './kinds';
+import {
+  builder,
+  CLEARS_CACHE,
+  CREDENTIAL_KEY,
+  formatter,
+  GLOBAL_CONFIG,
+  GLOBAL_INSTALL,
+  INERT,
+  linter,
+  revealsToken,
+  runner,
+  settings,
+  unlistedCommand,
+} from './kinds';
 import { code, output, outputFile, project, worksIn } from './places';
 
-const PACKAGES = listedBy('composer', /^composer\.(json|lock)$/, /"([\w.-]+\/[\w.-]+)"\s*:|"name":\s*"([\w.-]+\/[\w.-]+)"/g);
+const PACKAGES = listedBy(
+  'composer',
+  /^composer\.(json|lock)$/,
+  /"([\w.-]+\/[\w.-]+)"\s*:|"name":\s*"([\w.-]+\/[\w.-]+)"/g,
+);
 
 /** Follows a script of composer.json, and says whether there is one. */
 function runScript(call: Call, [name, ...args]: string[]): boolean {
@@ -48,12 +65,18 @@ export const php: Programs = {
     subcommands: {
       'install i': withEvents(`pre-install-cmd post-install-cmd ${AUTOLOAD}`),
       'update u upgrade remove rm reinstall bump init': withEvents(UPDATE),
-      'require r': withEvents(UPDATE, { operands: (call, word) => (/^[\d^~*]/.test(word) ? undefined : packageOf(PACKAGES)(call, word)) }),
+      'require r': withEvents(UPDATE, {
+        operands: (call, word) => (/^[\d^~*]/.test(word) ? undefined : packageOf(PACKAGES)(call, word)),
+      }),
       'create-project': builder({ '--repository': registry }, { operands: [packageOf(PACKAGES), project] }),
       'dump-autoload dumpautoload': withEvents(AUTOLOAD),
-      'run run-script': { options: { '--timeout': 'text' }, does: (call, { operands }) => void runScript(call, operands) },
+      'run run-script': {
+        options: { '--timeout': 'text' },
+        does: (call, { operands }) => void runScript(call, operands),
+      },
       exec: runner(),
-      'show info outdated validate audit why why-not depends prohibits licenses search diagnose status list help check-platform-reqs about': INERT,
+      'show info outdated validate audit why why-not depends prohibits licenses search diagnose status list help check-platform-reqs about':
+        INERT,
       config: {
         flags: '-g --global -l --list --unset',
         operands: registry,
@@ -74,7 +97,11 @@ export const php: Programs = {
     '--coverage-html --coverage-xml --cache-directory': output,
     '--filter --group --testsuite': 'text',
   }),
-  'phpstan psalm phpcs phpmd parallel-lint': linter('--alter', { '-c --configuration --config -a --autoload-file --bootstrap': code, '--report-file': outputFile }, 'php'),
+  'phpstan psalm phpcs phpmd parallel-lint': linter(
+    '--alter',
+    { '-c --configuration --config -a --autoload-file --bootstrap': code, '--report-file': outputFile },
+    'php',
+  ),
   'pint phpcbf': formatter('--test', { '--config': code }, 'php'),
   'php-cs-fixer rector': {
     options: { '-c --config': code },

@@ -1,9 +1,28 @@
 import type { Program, Programs } from '../program';
 import { listedBy, packageOf, registry } from './dependencies';
-import { builder, CHANGE_REGISTRY, DEPLOY, DROP_DATA, GLOBAL_CONFIG, GLOBAL_INSTALL, INERT, linter, PUBLISH, RELEASE, revealsToken, runner, SIGN_IN, taskRunner } from './kinds';
+import {
+  builder,
+  CHANGE_REGISTRY,
+  DEPLOY,
+  DROP_DATA,
+  GLOBAL_CONFIG,
+  GLOBAL_INSTALL,
+  INERT,
+  linter,
+  PUBLISH,
+  RELEASE,
+  revealsToken,
+  runner,
+  SIGN_IN,
+  taskRunner,
+} from './kinds';
 import { code, output, outputFile, worksIn } from './places';
 
-const GEMS = listedBy('gem', /^Gemfile(\.lock)?$|\.gemspec$/, /(?:^\s*gem|_dependency)[ (]+["']([\w.-]+)|^ {4}([\w.-]+) \(/gm);
+const GEMS = listedBy(
+  'gem',
+  /^Gemfile(\.lock)?$|\.gemspec$/,
+  /(?:^\s*gem|_dependency)[ (]+["']([\w.-]+)|^ {4}([\w.-]+) \(/gm,
+);
 
 const INLINE_CODE: Program = {
   does: (call) => call.report({ kind: 'unknown', cause: 'code', what: `Runs code that is given to ${call.name}.` }),
@@ -11,9 +30,15 @@ const INLINE_CODE: Program = {
 
 /** Rake's tasks are Ruby, which is not read. These are the names that Rails, Bundler and Capistrano give theirs. */
 const TASKS: [RegExp, Program][] = [
-  [/^db:(drop|reset|purge|truncate_all|schema:load|structure:load|migrate:reset|seed:replant)\b/, {
-    does: (call, args) => (call.env('RAILS_ENV') === 'test' || args.operands.includes('RAILS_ENV=test') ? undefined : DROP_DATA.does?.(call, args)),
-  }],
+  [
+    /^db:(drop|reset|purge|truncate_all|schema:load|structure:load|migrate:reset|seed:replant)\b/,
+    {
+      does: (call, args) =>
+        call.env('RAILS_ENV') === 'test' || args.operands.includes('RAILS_ENV=test')
+          ? undefined
+          : DROP_DATA.does?.(call, args),
+    },
+  ],
   [/^release\b/, RELEASE],
   [/^deploy\b/, DEPLOY],
   [/^install(:local)?$/, GLOBAL_INSTALL],
@@ -25,7 +50,14 @@ export const ruby: Programs = {
     options: { '--gemfile': code, '--path': output },
     subcommands: {
       'install update lock remove clean cache package binstubs init pristine gem': builder({}, { operands: 'text' }),
-      add: builder({ '-s --source --git': registry, '--github': (call) => call.connect('github.com'), '-v --version -g --group --branch --ref --require': 'text' }, { operands: packageOf(GEMS) }),
+      add: builder(
+        {
+          '-s --source --git': registry,
+          '--github': (call) => call.connect('github.com'),
+          '-v --version -g --group --branch --ref --require': 'text',
+        },
+        { operands: packageOf(GEMS) },
+      ),
       'exec e': runner('--keep-file-descriptors'),
       'check list show info outdated platform version doctor env help audit licenses': INERT,
       config: {
@@ -33,7 +65,8 @@ export const ruby: Programs = {
         does: (call, args) => {
           const [first = 'list', ...rest] = args.operands;
           // Servers' credentials are stored under their host names, and a listing prints them.
-          if (first === 'list' || first === 'get' || rest.length === 0) return /\w\.\w+\.|\.(com|org|io)$/.test(rest[0] ?? first) ? revealsToken(call) : undefined;
+          if (first === 'list' || first === 'get' || rest.length === 0)
+            return /\w\.\w+\.|\.(com|org|io)$/.test(rest[0] ?? first) ? revealsToken(call) : undefined;
           return args.has('--local') ? worksIn(call) : GLOBAL_CONFIG.does?.(call, args);
         },
       },
@@ -49,10 +82,25 @@ export const ruby: Programs = {
       'signin signout': SIGN_IN,
     },
   },
-  rake: taskRunner(TASKS, { '-f --rakefile -r --require -I': code, '-C --directory': 'folder', '-e --execute -p --execute-print -E --execute-continue': 'unknown' }),
-  rails: { ...taskRunner(TASKS, { '-n --name -e --environment -p --port -b': 'text' }), subcommands: { 'runner r console c dbconsole db': INLINE_CODE } },
-  'rspec cucumber parallel_rspec puma rackup srb steep tapioca yard rdoc': builder({ '-o --out': outputFile, '-r --require -I -O --options': code, '-e --example -t --tag -f --format': 'text' }),
-  'rubocop standardrb erb_lint erblint haml-lint': linter('-a -A -x --autocorrect --autocorrect-all --auto-correct --fix --fix-layout', { '-c --config -r --require': code, '-o --out': outputFile }, 'rb rake gemspec erb'),
+  rake: taskRunner(TASKS, {
+    '-f --rakefile -r --require -I': code,
+    '-C --directory': 'folder',
+    '-e --execute -p --execute-print -E --execute-continue': 'unknown',
+  }),
+  rails: {
+    ...taskRunner(TASKS, { '-n --name -e --environment -p --port -b': 'text' }),
+    subcommands: { 'runner r console c dbconsole db': INLINE_CODE },
+  },
+  'rspec cucumber parallel_rspec puma rackup srb steep tapioca yard rdoc': builder({
+    '-o --out': outputFile,
+    '-r --require -I -O --options': code,
+    '-e --example -t --tag -f --format': 'text',
+  }),
+  'rubocop standardrb erb_lint erblint haml-lint': linter(
+    '-a -A -x --autocorrect --autocorrect-all --auto-correct --fix --fix-layout',
+    { '-c --config -r --require': code, '-o --out': outputFile },
+    'rb rake gemspec erb',
+  ),
   'brakeman reek bundler-audit': linter('', { '-o --output': outputFile }),
   'cap kamal': { subcommands: { 'version help': INERT }, ...DEPLOY },
 };

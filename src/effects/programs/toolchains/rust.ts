@@ -5,8 +5,36 @@ import { inTask } from '../../scripts/tasks/task';
 import type { Arguments, Program, Programs } from '../program';
 import { applyProgram, withArgs } from '../table';
 import { listedBy, packageOf, registriesFrom, registry } from './dependencies';
-import { builder, CHANGE_REGISTRY, formatter, GLOBAL_CONFIG, GLOBAL_INSTALL, INERT, INSTALLS_GLOBALLY, changesMachine, type Options, PUBLISH, RELEASE, runner, SIGN_IN, settings, toolchain, unlistedCommand } from './kinds';
-import { code, freshOutput, installsUnder, output, outputFile, partOf, project, rewrite, source, worksIn } from './places';
+import {
+  builder,
+  CHANGE_REGISTRY,
+  changesMachine,
+  formatter,
+  GLOBAL_CONFIG,
+  GLOBAL_INSTALL,
+  INERT,
+  INSTALLS_GLOBALLY,
+  type Options,
+  PUBLISH,
+  RELEASE,
+  runner,
+  SIGN_IN,
+  settings,
+  toolchain,
+  unlistedCommand,
+} from './kinds';
+import {
+  code,
+  freshOutput,
+  installsUnder,
+  output,
+  outputFile,
+  partOf,
+  project,
+  rewrite,
+  source,
+  worksIn,
+} from './places';
 
 const CRATES = listedBy(
   'cargo',
@@ -25,7 +53,8 @@ const CARGO_OPTIONS: Options = {
     } else if (!value.includes('=')) code(call, value);
   },
   '--index --git': registry,
-  '-p --package -F --features --bin --example --test --bench --target --profile -j --jobs --color --exclude --message-format -Z --registry -E': 'text',
+  '-p --package -F --features --bin --example --test --bench --target --profile -j --jobs --color --exclude --message-format -Z --registry -E':
+    'text',
 };
 
 const BUILD = builder();
@@ -35,9 +64,17 @@ const FIX = builder({}, { does: (call) => rewrite(call, '.', 'rs') });
 function alias(call: Call, args: Arguments): void {
   const [name] = args.operands;
   const file = name && nearest(call, ['.cargo/config.toml', '.cargo/config']);
-  const words = file ? textsAt(toml(call.facts.text(file) ?? ''), 'alias', name).flatMap((text) => text.split(/\s+/)) : [];
+  const words = file
+    ? textsAt(toml(call.facts.text(file) ?? ''), 'alias', name).flatMap((text) => text.split(/\s+/))
+    : [];
   if (!file || words.length === 0) unlistedCommand(call, args);
-  else inTask(call, { file, kind: 'alias', name }, (inner) => inner.run(['cargo', ...words, ...call.args.slice(call.args.indexOf(name) + 1)]), '.');
+  else
+    inTask(
+      call,
+      { file, kind: 'alias', name },
+      (inner) => inner.run(['cargo', ...words, ...call.args.slice(call.args.indexOf(name) + 1)]),
+      '.',
+    );
 }
 
 const { cargo } = toolchain({
@@ -46,10 +83,14 @@ const { cargo } = toolchain({
     options: CARGO_OPTIONS,
     does: alias,
     subcommands: {
-      'build b check c test t bench doc d rustc rustdoc package fetch generate-lockfile update remove rm nextest llvm-cov tarpaulin insta miri fuzz mutants hack expand flamegraph criterion udeps machete shear sort msrv semver-checks zigbuild upgrade set-version bloat': BUILD,
+      'build b check c test t bench doc d rustc rustdoc package fetch generate-lockfile update remove rm nextest llvm-cov tarpaulin insta miri fuzz mutants hack expand flamegraph criterion udeps machete shear sort msrv semver-checks zigbuild upgrade set-version bloat':
+        BUILD,
       // The words after `--` go to the project's own program.
       'run r': builder({}, { operands: project }),
-      clippy: builder({}, { flags: '--fix', does: (call, args) => (args.has('--fix') ? rewrite(call, '.', 'rs') : undefined) }),
+      clippy: builder(
+        {},
+        { flags: '--fix', does: (call, args) => (args.has('--fix') ? rewrite(call, '.', 'rs') : undefined) },
+      ),
       fix: FIX,
       fmt: {
         does: (call, { operands }) => {
@@ -58,13 +99,26 @@ const { cargo } = toolchain({
         },
       },
       clean: builder({ '--target-dir': freshOutput }),
-      'new init': { operands: (call, word) => call.makeFolder(word), defaultOperand: '.', options: { '--name --vcs --edition': 'text' } },
+      'new init': {
+        operands: (call, word) => call.makeFolder(word),
+        defaultOperand: '.',
+        options: { '--name --vcs --edition': 'text' },
+      },
       vendor: builder({}, { operands: freshOutput }),
-      add: builder({ '--path': code, '--rename --branch --tag --rev': 'text' }, { operands: packageOf(CRATES), does: (call) => registriesFrom(call, 'CARGO_REGISTRY_INDEX') }),
-      'tree metadata search info version help locate-project pkgid verify-project read-manifest report audit deny outdated geiger license': INERT,
+      add: builder(
+        { '--path': code, '--rename --branch --tag --rev': 'text' },
+        { operands: packageOf(CRATES), does: (call) => registriesFrom(call, 'CARGO_REGISTRY_INDEX') },
+      ),
+      'tree metadata search info version help locate-project pkgid verify-project read-manifest report audit deny outdated geiger license':
+        INERT,
       watch: {
-        options: { '-x --exec': (call, text) => call.shell(`cargo ${text}`), '-s --shell': 'run', '-w --watch -i --ignore': 'text' },
-        does: (call, { operands, beforeDashes }) => (operands.length === 0 ? worksIn(call) : call.run(beforeDashes === 0 ? operands : ['cargo', ...operands])),
+        options: {
+          '-x --exec': (call, text) => call.shell(`cargo ${text}`),
+          '-s --shell': 'run',
+          '-w --watch -i --ignore': 'text',
+        },
+        does: (call, { operands, beforeDashes }) =>
+          operands.length === 0 ? worksIn(call) : call.run(beforeDashes === 0 ? operands : ['cargo', ...operands]),
       },
       'install binstall': {
         flags: '--list',
@@ -79,16 +133,25 @@ const { cargo } = toolchain({
       'login logout': SIGN_IN,
       publish: { ...PUBLISH, flags: '--dry-run' },
       yank: CHANGE_REGISTRY,
-      owner: { flags: '-l --list', does: (call, args) => (args.has('-l --list') ? undefined : CHANGE_REGISTRY.does?.(call, args)) },
-      release: { flags: '-x --execute', does: (call, args) => (args.has('-x --execute') ? RELEASE.does?.(call, args) : undefined) },
+      owner: {
+        flags: '-l --list',
+        does: (call, args) => (args.has('-l --list') ? undefined : CHANGE_REGISTRY.does?.(call, args)),
+      },
+      release: {
+        flags: '-x --execute',
+        does: (call, args) => (args.has('-x --execute') ? RELEASE.does?.(call, args) : undefined),
+      },
     },
   },
 }) as { cargo: Program };
 
-const COMPONENTS = settings('list', { does: (call, args) => changesMachine(call, `rustup ${args.subcommand[0]}`, INSTALLS_GLOBALLY) });
+const COMPONENTS = settings('list', {
+  does: (call, args) => changesMachine(call, `rustup ${args.subcommand[0]}`, INSTALLS_GLOBALLY),
+});
 
 export const rust: Programs = {
-  'cargo cross': (call) => applyProgram(cargo, call.args[0]?.startsWith('+') ? withArgs(call, call.args.slice(1)) : call),
+  'cargo cross': (call) =>
+    applyProgram(cargo, call.args[0]?.startsWith('+') ? withArgs(call, call.args.slice(1)) : call),
   'rustc rustdoc clippy-driver': {
     operands: source,
     options: {
@@ -107,9 +170,21 @@ export const rust: Programs = {
       'toolchain target component override': COMPONENTS,
       default: { does: (call, args) => (args.operands.length > 0 ? GLOBAL_CONFIG.does?.(call, args) : undefined) },
       'install update uninstall self set': GLOBAL_INSTALL,
-      run: { ...runner(), does: (call, { operands }) => (operands.length > 1 ? call.run(operands.slice(1)) : undefined) },
+      run: {
+        ...runner(),
+        does: (call, { operands }) => (operands.length > 1 ? call.run(operands.slice(1)) : undefined),
+      },
     },
   },
-  'wasm-pack trunk': { subcommands: { 'build test pack serve watch clean': builder({ '-d --out-dir --dist': output }, { operands: project }), publish: PUBLISH, login: SIGN_IN } },
-  'wasm-bindgen wasm-opt cbindgen bindgen': { operands: source, options: { '--out-dir': output, '-o --output': outputFile } },
+  'wasm-pack trunk': {
+    subcommands: {
+      'build test pack serve watch clean': builder({ '-d --out-dir --dist': output }, { operands: project }),
+      publish: PUBLISH,
+      login: SIGN_IN,
+    },
+  },
+  'wasm-bindgen wasm-opt cbindgen bindgen': {
+    operands: source,
+    options: { '--out-dir': output, '-o --output': outputFile },
+  },
 };

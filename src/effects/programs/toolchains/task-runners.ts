@@ -9,25 +9,39 @@ import { Mise, miseTools } from '../../scripts/tasks/mise';
 import type { Variables } from '../../scripts/tasks/task';
 import type { Arguments, Program, Programs } from '../program';
 import { newDependency } from './dependencies';
-import { builder, CLEARS_CACHE, GLOBAL_CONFIG, GLOBAL_INSTALL, INERT, revealsToken, settings, unlistedCommand } from './kinds';
+import {
+  builder,
+  CLEARS_CACHE,
+  GLOBAL_CONFIG,
+  GLOBAL_INSTALL,
+  INERT,
+  revealsToken,
+  settings,
+  unlistedCommand,
+} from './kinds';
 import { exists, installsUnder, isForeign, worksIn } from './places';
 
 const ASSIGNMENT = /^([\w.-]+)[:+?]*=(.*)$/s;
 
 function assignments(words: string[]): Variables {
-  return Object.fromEntries(words.map((word) => ASSIGNMENT.exec(word)?.slice(1) ?? []).filter((pair) => pair.length > 0));
+  return Object.fromEntries(
+    words.map((word) => ASSIGNMENT.exec(word)?.slice(1) ?? []).filter((pair) => pair.length > 0),
+  );
 }
 
 /** A makefile that CMake, automake or qmake wrote, or is about to write, is part of a build. */
 function isGenerated(call: Call, word: string | undefined): boolean {
   if (word === undefined) return true;
   const path = call.resolve(word);
-  return path !== undefined && /^#.*generated/im.test(textOf(call, path)?.slice(0, 500) ?? '') && call.facts.isIgnored(path);
+  return (
+    path !== undefined && /^#.*generated/im.test(textOf(call, path)?.slice(0, 500) ?? '') && call.facts.isIgnored(path)
+  );
 }
 
 function make(call: Call, args: Arguments): void {
   const named = args.values('--file');
-  const files = named.length > 0 ? named : ['GNUmakefile', 'makefile', 'Makefile'].filter((name) => exists(call, name)).slice(0, 1);
+  const files =
+    named.length > 0 ? named : ['GNUmakefile', 'makefile', 'Makefile'].filter((name) => exists(call, name)).slice(0, 1);
   // A number is the value of `-j`.
   const goals = args.operands.filter((word) => !ASSIGNMENT.test(word) && !/^\d+$/.test(word) && word !== TOKEN);
   const inherited = (call.env('MAKEOVERRIDES')?.split(' ') ?? []).map((name) => `${name}=${call.env(name) ?? ''}`);
@@ -35,8 +49,10 @@ function make(call: Call, args: Arguments): void {
   const dryRun = args.has('-n --just-print --dry-run --recon -q --question');
   worksIn(call);
   for (const file of named) if (isForeign(call, file)) call.load(file);
-  if (!isGenerated(call, files[0]) || args.has('--eval')) runMake(call, { files, goals, overrides, dryRun, extra: args.values('--eval') });
-  else if (!dryRun && goals.some((goal) => /^(un)?install/.test(goal))) installsUnder(call, overrides.DESTDIR ?? call.env('DESTDIR'), ['install']);
+  if (!isGenerated(call, files[0]) || args.has('--eval'))
+    runMake(call, { files, goals, overrides, dryRun, extra: args.values('--eval') });
+  else if (!dryRun && goals.some((goal) => /^(un)?install/.test(goal)))
+    installsUnder(call, overrides.DESTDIR ?? call.env('DESTDIR'), ['install']);
 }
 
 const JUST_QUERIES = '-l --list --summary --dump -s --show --groups --variables -n --dry-run';
@@ -54,11 +70,17 @@ function just(call: Call, args: Arguments): void {
   const file = named === undefined ? nearest(call.in(folder ?? '.'), JUSTFILES) : (call.resolve(named) ?? named);
   if (file === undefined) return;
   const set = args.values('--set');
-  const overrides = assignments([...set.flatMap((name, at) => (at % 2 === 0 ? `${name}=${set[at + 1]}` : [])), ...args.operands.slice(0, start < 0 ? undefined : start)]);
+  const overrides = assignments([
+    ...set.flatMap((name, at) => (at % 2 === 0 ? `${name}=${set[at + 1]}` : [])),
+    ...args.operands.slice(0, start < 0 ? undefined : start),
+  ]);
   const workingFolder = args.value('--working-directory') ?? parentOf(file);
   worksIn(call, workingFolder);
   if (args.has('--fmt --init')) call.write(file, { how: 'edit' });
-  else new Just(call, file, overrides, workingFolder).run(folder === undefined ? words : [...(recipe ? [recipe] : []), ...words.slice(1)]);
+  else
+    new Just(call, file, overrides, workingFolder).run(
+      folder === undefined ? words : [...(recipe ? [recipe] : []), ...words.slice(1)],
+    );
 }
 
 function needsTool(call: Call, spec: string): void {
@@ -88,14 +110,18 @@ const MISE_RUN: Program = {
     if (!miseRun(call, args) && exists(call, `${call.scope.home}/.config/mise`)) unlistedCommand(call, args);
   },
 };
-const MISE_PIN = builder({}, {
-  flags: '-g --global',
-  operands: 'text',
-  does: (call, args) => {
-    if (args.has('-g --global')) GLOBAL_CONFIG.does?.(call, args);
-    else if (/^u(se)?$|^local$/.test(args.subcommand[0] ?? '')) for (const spec of args.operands) needsTool(call, spec);
+const MISE_PIN = builder(
+  {},
+  {
+    flags: '-g --global',
+    operands: 'text',
+    does: (call, args) => {
+      if (args.has('-g --global')) GLOBAL_CONFIG.does?.(call, args);
+      else if (/^u(se)?$|^local$/.test(args.subcommand[0] ?? ''))
+        for (const spec of args.operands) needsTool(call, spec);
+    },
   },
-});
+);
 
 const mise: Program = {
   optionsFirst: true,
@@ -115,7 +141,8 @@ const mise: Program = {
     'install i upgrade up': { operands: needsTool },
     'use u unuse local unset': MISE_PIN,
     'fmt lock': builder(),
-    'ls list ls-remote current latest which where outdated doctor dr version v registry search tool bin-paths help usage completion reshim activate deactivate hook-env backends': INERT,
+    'ls list ls-remote current latest which where outdated doctor dr version v registry search tool bin-paths help usage completion reshim activate deactivate hook-env backends':
+      INERT,
     'env e': { does: revealsToken },
     'settings config cfg alias plugins plugin p': settings('ls list get ls-remote'),
     cache: settings('path', CLEARS_CACHE),
@@ -128,14 +155,26 @@ export const taskRunners: Programs = {
   'make gmake mingw32-make': {
     style: 'getopt',
     flags: '-n --just-print --dry-run --recon -q --question -s --silent -k --keep-going -B --always-make -i -r -w',
-    options: { '-C --directory': 'folder', '-f --file --makefile': 'text', '-E --eval': 'text', '-I --include-dir -o --old-file -W --what-if': 'text' },
+    options: {
+      '-C --directory': 'folder',
+      '-f --file --makefile': 'text',
+      '-E --eval': 'text',
+      '-I --include-dir -o --old-file -W --what-if': 'text',
+    },
     optional: { '-j --jobs -l --load-average -O --output-sync': 'text' },
     does: make,
   },
   just: {
     optionsFirst: true,
     flags: `${JUST_QUERIES} -c --command --fmt --init --check --unstable -q --quiet -v --verbose --yes -u --unsorted`,
-    options: { '-f --justfile': 'text', '-d --working-directory': 'text', '--set': ['text', 'text'], '--shell --shell-arg --chooser': 'unknown', '-E --dotenv-path': 'settings', '--color': 'text' },
+    options: {
+      '-f --justfile': 'text',
+      '-d --working-directory': 'text',
+      '--set': ['text', 'text'],
+      '--shell --shell-arg --chooser': 'unknown',
+      '-E --dotenv-path': 'settings',
+      '--color': 'text',
+    },
     does: just,
   },
   mise,

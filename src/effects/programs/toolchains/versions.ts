@@ -3,14 +3,18 @@ import type { Program, Programs } from '../program';
 import { GLOBAL_CONFIG, GLOBAL_INSTALL, INERT, runner } from './kinds';
 import { worksIn } from './places';
 
-const QUERIES = 'list ls list-all list-remote ls-remote current version versions which where whence prefix root env init info latest help shims rehash reshim doctor';
+const QUERIES =
+  'list ls list-all list-remote ls-remote current version versions which where whence prefix root env init info latest help shims rehash reshim doctor';
 
 /** With no version named, it installs the one that the project pins. */
 const INSTALL: Program = {
   flags: '--list -l --lts --latest',
-  does: (call, args) => (args.operands.length > 0 || args.has('--lts --latest') ? GLOBAL_INSTALL.does?.(call, args) : undefined),
+  does: (call, args) =>
+    args.operands.length > 0 || args.has('--lts --latest') ? GLOBAL_INSTALL.does?.(call, args) : undefined,
 };
-const DEFAULT_VERSION: Program = { does: (call, args) => (args.operands.length > 0 ? GLOBAL_CONFIG.does?.(call, args) : undefined) };
+const DEFAULT_VERSION: Program = {
+  does: (call, args) => (args.operands.length > 0 ? GLOBAL_CONFIG.does?.(call, args) : undefined),
+};
 const PIN: Program = {
   flags: '-u --home',
   does: (call, args) => {
@@ -29,7 +33,9 @@ const COMMANDS: Programs = {
 };
 
 export const versions: Programs = {
-  'pyenv rbenv nodenv goenv jenv asdf fnm sdk rvm': { subcommands: { ...COMMANDS, exec: runner('', { '--using': 'text' }) } },
+  'pyenv rbenv nodenv goenv jenv asdf fnm sdk rvm': {
+    subcommands: { ...COMMANDS, exec: runner('', { '--using': 'text' }) },
+  },
   volta: { subcommands: { ...COMMANDS, run: runner('', { '--node --npm --yarn --pnpm --env': 'text' }) } },
   nvm: {
     subcommands: {
@@ -37,11 +43,20 @@ export const versions: Programs = {
       'exec run': {
         ...runner('--silent --lts'),
         does: (call, { operands, subcommand }) => {
-          const words = /^(v?\d|lts\/|node$|default$)/.test(operands[0] ?? '') && operands.length > 1 ? operands.slice(1) : operands;
+          const words =
+            /^(v?\d|lts\/|node$|default$)/.test(operands[0] ?? '') && operands.length > 1
+              ? operands.slice(1)
+              : operands;
           return call.run(subcommand[0] === 'run' ? ['node', ...words] : words);
         },
       },
     },
   },
-  fvm: { subcommands: { ...COMMANDS, flutter: (call) => call.run(['flutter', ...call.args]), dart: (call) => call.run(['dart', ...call.args]) } },
+  fvm: {
+    subcommands: {
+      ...COMMANDS,
+      flutter: (call) => call.run(['flutter', ...call.args]),
+      dart: (call) => call.run(['dart', ...call.args]),
+    },
+  },
 };

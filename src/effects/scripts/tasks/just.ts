@@ -28,7 +28,9 @@ export class Just {
   ) {
     this.values = new Map(Object.entries(overrides));
     this.load(file);
-    this.call = invoked.in(folder).in(this.find((source) => source.settings.get('working-directory'))?.slice(1, -1) ?? '.');
+    this.call = invoked
+      .in(folder)
+      .in(this.find((source) => source.settings.get('working-directory'))?.slice(1, -1) ?? '.');
   }
 
   /** `words` are recipes, each followed by its arguments. */
@@ -67,17 +69,24 @@ export class Just {
     const name = this.find(({ aliases }) => aliases.get(first)) ?? first;
     if (this.find(({ modules }) => modules.has(name) || undefined)) {
       const given = this.find(({ modules }) => modules.get(name));
-      const candidates = given?.endsWith('just') ? [given] : [`${name}.just`, ...['mod.just', ...JUSTFILES].map((each) => `${given ?? name}/${each}`), given ?? name];
+      const candidates = given?.endsWith('just')
+        ? [given]
+        : [`${name}.just`, ...['mod.just', ...JUSTFILES].map((each) => `${given ?? name}/${each}`), given ?? name];
       const file = this.call.resolve(fileIn(this.call, parentOf(this.file), candidates) ?? UNKNOWN);
       if (file !== undefined) new Just(this.invoked, file, {}).run([...path, ...words.splice(0)]);
       return;
     }
     const { platform } = this.call.scope;
     for (const [file, { recipes }] of this.sources) {
-      const suits = ({ attributes }: Recipe): boolean => SYSTEMS[platform].test(attributes) || !/[[,]\s*(linux|unix|macos|windows)\b/.test(attributes);
+      const suits = ({ attributes }: Recipe): boolean =>
+        SYSTEMS[platform].test(attributes) || !/[[,]\s*(linux|unix|macos|windows)\b/.test(attributes);
       const recipe = recipes.findLast((each) => each.name === name && suits(each));
       if (recipe === undefined) continue;
-      this.recipe(file, recipe, words.splice(0, recipe.parameters.at(-1)?.variadic ? words.length : recipe.parameters.length));
+      this.recipe(
+        file,
+        recipe,
+        words.splice(0, recipe.parameters.at(-1)?.variadic ? words.length : recipe.parameters.length),
+      );
       return;
     }
   }
@@ -91,19 +100,34 @@ export class Just {
     const start = recipe.attributes.includes('no-cd') ? this.invoked : this.call;
     const locals = new Map<string, string>();
     recipe.parameters.forEach(({ name, fallback = "''", variadic }, at) => {
-      locals.set(name, at < args.length ? args.slice(at, variadic ? undefined : at + 1).join(' ') : this.evaluate(start, tokensOf(fallback), locals));
+      locals.set(
+        name,
+        at < args.length
+          ? args.slice(at, variadic ? undefined : at + 1).join(' ')
+          : this.evaluate(start, tokensOf(fallback), locals),
+      );
     });
     for (const [name = '', ...expressions] of recipe.dependencies.filter(([each]) => /^\w/.test(each ?? ''))) {
       this.take([name, ...expressions.map((text) => this.evaluate(start, tokensOf(text), locals))]);
     }
-    inTask(start, { file, kind: 'recipe', name: recipe.name }, (call) => {
-      const indent = /^\s*/.exec(recipe.body[0] ?? '')?.[0].length;
-      const text = recipe.body.map((line) => line.slice(indent)).join('\n').replace(/\{\{\{\{|\{\{(.*?)\}\}/g, (_, inner?: string) => (inner === undefined ? '{{' : this.evaluate(call, tokensOf(inner), locals)));
-      const env = this.environment(call, recipe, locals);
-      if (text.startsWith('#!') || /\bscript\b/.test(recipe.attributes)) return runBody(call, text, args, env);
-      for (const line of text.split(/(?<!\\)\n/)) call.shell(line.replace(/^[@-]+/, ''), { args, env });
-      return undefined;
-    }, own);
+    inTask(
+      start,
+      { file, kind: 'recipe', name: recipe.name },
+      (call) => {
+        const indent = /^\s*/.exec(recipe.body[0] ?? '')?.[0].length;
+        const text = recipe.body
+          .map((line) => line.slice(indent))
+          .join('\n')
+          .replace(/\{\{\{\{|\{\{(.*?)\}\}/g, (_, inner?: string) =>
+            inner === undefined ? '{{' : this.evaluate(call, tokensOf(inner), locals),
+          );
+        const env = this.environment(call, recipe, locals);
+        if (text.startsWith('#!') || /\bscript\b/.test(recipe.attributes)) return runBody(call, text, args, env);
+        for (const line of text.split(/(?<!\\)\n/)) call.shell(line.replace(/^[@-]+/, ''), { args, env });
+        return undefined;
+      },
+      own,
+    );
   }
 
   private environment(call: Call, recipe: Recipe, locals: Map<string, string>): Variables {
@@ -128,7 +152,8 @@ export class Just {
   private evaluate(call: Call, tokens: string[], locals: Map<string, string>): string {
     if (++this.depth > LIMITS.nesting) throw new TooLarge('An expression of the justfile is nested too deeply.');
     let value = tokens[0] === '/' ? '' : this.term(call, tokens, locals);
-    while (tokens[0] === '+' || tokens[0] === '/') value += (tokens.shift() === '/' ? '/' : '') + this.term(call, tokens, locals);
+    while (tokens[0] === '+' || tokens[0] === '/')
+      value += (tokens.shift() === '/' ? '/' : '') + this.term(call, tokens, locals);
     if (value.length > LIMITS.textLength) throw new TooLarge('A value of the justfile is too long.');
     this.depth--;
     return value;
@@ -139,7 +164,12 @@ export class Just {
     /** The next expression, and the mark that ends it. */
     const closed = (): [string, string | undefined] => [this.evaluate(call, tokens, locals), tokens.shift()];
     const quoted = /^('''|"""|```|['"`])(.*)\1$/s.exec(token)?.[2];
-    if (quoted !== undefined) return token.startsWith('`') ? printed(call.shell(quoted)) : token.startsWith('"') ? quoted.replace(/\\(["\\])/g, '$1') : quoted;
+    if (quoted !== undefined)
+      return token.startsWith('`')
+        ? printed(call.shell(quoted))
+        : token.startsWith('"')
+          ? quoted.replace(/\\(["\\])/g, '$1')
+          : quoted;
     if (token === '(' || token === '{') return closed()[0];
     if (token === 'if') {
       const [[left, operator], [right], [yes]] = [closed(), closed(), closed()];

@@ -31,7 +31,8 @@ export interface Justfile {
   modules: Map<string, string | undefined>;
 }
 
-const TOKENS = /```[\s\S]*?```|'''[\s\S]*?'''|"""[\s\S]*?"""|`[^`]*`|'[^']*'|"(?:\\.|[^"\\])*"|#.*|[\w-]+(?:::[\w-]+)*|[=!:]=|&&|\S/g;
+const TOKENS =
+  /```[\s\S]*?```|'''[\s\S]*?'''|"""[\s\S]*?"""|`[^`]*`|'[^']*'|"(?:\\.|[^"\\])*"|#.*|[\w-]+(?:::[\w-]+)*|[=!:]=|&&|\S/g;
 
 export function tokensOf(text: string): string[] {
   return (text.match(TOKENS) ?? []).filter((token) => !token.startsWith('#'));
@@ -53,7 +54,15 @@ function recipeFrom(header: string[], attributes: string): Recipe {
   const [name = '', ...tokens] = header.filter((token, at) => token !== '\\' && (at > 0 || token !== '@'));
   const recipe: Recipe = { name, attributes, parameters: [], dependencies: [], body: [] };
   while (tokens.length > 0 && tokens[0] !== ':') {
-    const marks = tokens.splice(0, Math.max(0, tokens.findIndex((token) => !/^[*+$]$/.test(token)))).join('');
+    const marks = tokens
+      .splice(
+        0,
+        Math.max(
+          0,
+          tokens.findIndex((token) => !/^[*+$]$/.test(token)),
+        ),
+      )
+      .join('');
     const parameter = tokens.shift() ?? '';
     const fallback = tokens[0] === '=' && tokens.shift() ? takeTerm(tokens).join(' ') : undefined;
     recipe.parameters.push({ name: parameter, fallback, variadic: /[*+]/.test(marks), exported: marks.includes('$') });
@@ -77,7 +86,15 @@ function recipeFrom(header: string[], attributes: string): Recipe {
 const LONGEST_STATEMENT = 200;
 
 export const parseJustfile = byText((text): Justfile => {
-  const file: Justfile = { recipes: [], variables: new Map(), exported: [], aliases: new Map(), settings: new Map(), imports: [], modules: new Map() };
+  const file: Justfile = {
+    recipes: [],
+    variables: new Map(),
+    exported: [],
+    aliases: new Map(),
+    settings: new Map(),
+    imports: [],
+    modules: new Map(),
+  };
   const lines = text.split(/\r?\n/);
   let attributes = '';
   let recipe: Recipe | undefined;
@@ -87,7 +104,8 @@ export const parseJustfile = byText((text): Justfile => {
       if (line.trim() !== '') recipe?.body.push(line);
       continue;
     }
-    for (const last = at + LONGEST_STATEMENT; !isComplete(tokensOf(line)) && at < Math.min(last, lines.length); ) line += `\n${lines[++at] ?? ''}`;
+    for (const last = at + LONGEST_STATEMENT; !isComplete(tokensOf(line)) && at < Math.min(last, lines.length); )
+      line += `\n${lines[++at] ?? ''}`;
     const tokens = tokensOf(line);
     const [first = '', second = ''] = tokens;
     const path = tokens.find((token) => /^['"]/.test(token))?.slice(1, -1);

@@ -5,7 +5,16 @@ import type { Call } from '../../call';
 import { isTable, listAt, readTasks, type Table, tableAt, textAt, textOf, textsAt, toml } from './manifest';
 import { environmentValue, inTask, isNamed, runBody, type Variables, wildcard, withArguments } from './task';
 
-const CONFIG_FILES = ['mise.local.toml', '.mise.local.toml', 'mise.toml', '.mise.toml', 'mise/config.toml', '.mise/config.toml', '.config/mise.toml', '.config/mise/config.toml'];
+const CONFIG_FILES = [
+  'mise.local.toml',
+  '.mise.local.toml',
+  'mise.toml',
+  '.mise.toml',
+  'mise/config.toml',
+  '.mise/config.toml',
+  '.config/mise.toml',
+  '.config/mise/config.toml',
+];
 const TASK_FOLDERS = ['mise-tasks', '.mise-tasks', 'mise/tasks', '.mise/tasks', '.config/mise/tasks'];
 
 interface MiseTask {
@@ -42,18 +51,30 @@ function tasksIn(call: Call, root: string): MiseTask[] {
   const configs = configsIn(call, root);
   const config = Object.assign({}, ...configs.map(([, each]) => each).reverse());
   const declared = (file: string, tasks: Table): MiseTask[] =>
-    Object.entries(tasks).map(([name, task]) => ({ name, file, root, config, table: isTable(task) ? task : { run: task } }));
+    Object.entries(tasks).map(([name, task]) => ({
+      name,
+      file,
+      root,
+      config,
+      table: isTable(task) ? task : { run: task },
+    }));
   const includes = textsAt(config, 'task_config', 'includes');
   const included = (includes.length > 0 ? includes : TASK_FOLDERS).flatMap((word) => {
     const path = call.in(root).resolve(word);
     if (path === undefined || call.facts.entry(path) === undefined) return [];
     if (path.endsWith('.toml')) return declared(path, readTasks(call, path, toml) ?? {});
-    return call.facts.walk(path).entries.filter(({ type }) => type !== 'folder').map((entry): MiseTask => {
-      const file = childOf(path, entry.path);
-      const header = (textOf(call, file) ?? '').match(/(?<=^(?:#|\/\/) ?\[?MISE\]? ).*/gm) ?? [];
-      const name = entry.path.replace(/\.\w+$/, '').replace(/\/_default$/, '').replaceAll('/', ':');
-      return { name, file, root, config, table: Object.assign({}, ...header.map(toml)), isScript: true };
-    });
+    return call.facts
+      .walk(path)
+      .entries.filter(({ type }) => type !== 'folder')
+      .map((entry): MiseTask => {
+        const file = childOf(path, entry.path);
+        const header = (textOf(call, file) ?? '').match(/(?<=^(?:#|\/\/) ?\[?MISE\]? ).*/gm) ?? [];
+        const name = entry.path
+          .replace(/\.\w+$/, '')
+          .replace(/\/_default$/, '')
+          .replaceAll('/', ':');
+        return { name, file, root, config, table: Object.assign({}, ...header.map(toml)), isScript: true };
+      });
   });
   return [...configs.flatMap(([file, each]) => declared(file, tableAt(each, 'tasks'))), ...included];
 }
@@ -94,32 +115,41 @@ export class Mise {
     const folder = render(textAt(table, 'dir') ?? '.');
     const script = task.isScript ? file : textAt(table, 'file');
     const steps = listAt(table, this.call.scope.platform === 'win32' && table.run_windows ? 'run_windows' : 'run');
-    inTask(this.call.in(root), { file, kind: 'task', name }, (call) => {
-      if (script !== undefined) call.run([call.in(root).resolve(render(script)) ?? UNKNOWN, ...args], { env });
-      steps.forEach((step, at) => {
-        if (typeof step !== 'string') this.references([step]);
-        else if (/^\s*#!/.test(step) || /\{\{\s*(arg|option|flag)\(/.test(step) || table.usage) runBody(call, render(step).trim(), args, env);
-        else call.shell(withArguments(render(step).trim(), at === steps.length - 1 ? args : []), { env });
-      });
-      return undefined;
-    }, folder);
+    inTask(
+      this.call.in(root),
+      { file, kind: 'task', name },
+      (call) => {
+        if (script !== undefined) call.run([call.in(root).resolve(render(script)) ?? UNKNOWN, ...args], { env });
+        steps.forEach((step, at) => {
+          if (typeof step !== 'string') this.references([step]);
+          else if (/^\s*#!/.test(step) || /\{\{\s*(arg|option|flag)\(/.test(step) || table.usage)
+            runBody(call, render(step).trim(), args, env);
+          else call.shell(withArguments(render(step).trim(), at === steps.length - 1 ? args : []), { env });
+        });
+        return undefined;
+      },
+      folder,
+    );
     this.references(listAt(table, 'depends_post'));
   }
 
   private references(list: unknown[]): void {
     for (const item of list) {
       const texts = isTable(item) ? [...textsAt(item, 'task'), ...textsAt(item, 'tasks')] : [textsAt(item).join(' ')];
-      for (const text of texts) this.run([...text.replace(/^(\w+=\S*\s+)+/, '').split(/\s+/), ...textsAt(item, 'args')]);
+      for (const text of texts)
+        this.run([...text.replace(/^(\w+=\S*\s+)+/, '').split(/\s+/), ...textsAt(item, 'args')]);
     }
   }
 
   private render(text: string, { root, config }: MiseTask): string {
     return text.replace(/\{%.*?%\}|\{#.*?#\}/g, '').replace(/\{\{-?(.*?)-?\}\}/g, (_, inner: string) => {
       const expression = inner.trim();
-      const [, dotted, called, fallback] = /^(?:env\.(\w+)|get_env\(name=['"](\w+)['"](?:,\s*default=['"](.*)['"])?\))$/.exec(expression) ?? [];
+      const [, dotted, called, fallback] =
+        /^(?:env\.(\w+)|get_env\(name=['"](\w+)['"](?:,\s*default=['"](.*)['"])?\))$/.exec(expression) ?? [];
       const variable = dotted ?? called;
       if (variable !== undefined) return environmentValue(this.call, variable) ?? fallback ?? UNKNOWN;
-      if (expression.startsWith('vars.')) return textAt(config, 'vars', expression.slice('vars.'.length))?.replace(/\{\{.*\}\}/, UNKNOWN) ?? UNKNOWN;
+      if (expression.startsWith('vars.'))
+        return textAt(config, 'vars', expression.slice('vars.'.length))?.replace(/\{\{.*\}\}/, UNKNOWN) ?? UNKNOWN;
       return expression === 'config_root' ? root : expression === 'cwd' ? this.call.cwd : UNKNOWN;
     });
   }

@@ -61,7 +61,8 @@ export function wildcard(pattern: string): (name: string) => boolean {
   return (name) => {
     if (last === undefined) return name === first;
     let at = name.startsWith(first) ? first.length : Number.POSITIVE_INFINITY;
-    for (const part of parts) at = name.includes(part, at) ? name.indexOf(part, at) + part.length : Number.POSITIVE_INFINITY;
+    for (const part of parts)
+      at = name.includes(part, at) ? name.indexOf(part, at) + part.length : Number.POSITIVE_INFINITY;
     return name.endsWith(last) && at <= name.length - last.length;
   };
 }
@@ -74,7 +75,9 @@ export function matchingPaths(call: Call, folder: string, glob: string): string[
     return ['', '*/', '*/*/', '*/*/*/'].flatMap((depth) => matchingPaths(call, folder, depth + rest.join('/')));
   }
   const isCandidate = (name: string): boolean => !name.startsWith('.') && name !== 'node_modules';
-  const names = part.includes('*') ? (call.facts.list(folder) ?? []).filter(isCandidate).filter(wildcard(part)) : [part];
+  const names = part.includes('*')
+    ? (call.facts.list(folder) ?? []).filter(isCandidate).filter(wildcard(part))
+    : [part];
   return names.flatMap((name) => {
     const path = call.resolve(`${folder}/${name}`);
     return path === undefined ? [] : matchingPaths(call, path, rest.join('/'));

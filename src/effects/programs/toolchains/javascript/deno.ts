@@ -48,7 +48,11 @@ export const deno: Programs = {
     options: { '-c --config --import-map --preload': code, '--allow-read --allow-write': [] },
     subcommands: {
       'run serve': RUN,
-      eval: { optionsFirst: true, flags: '-p --print', does: (call, { operands }) => call.run(['node', '-e', ...operands]) },
+      eval: {
+        optionsFirst: true,
+        flags: '-p --print',
+        does: (call, { operands }) => call.run(['node', '-e', ...operands]),
+      },
       task: {
         optionsFirst: true,
         options: { '--cwd': 'folder' },
@@ -57,8 +61,16 @@ export const deno: Programs = {
           if (name !== undefined && isNamed(call, name)) runTask(call, name, args);
         },
       },
-      'test bench check cache coverage doc compile bundle init remove outdated update': builder({ '--filter': 'text', '-o --output --junit-path': outputFile, '--outdir': output }),
-      'add install i': { flags: '-g --global', operands: needsModule, does: (call, args) => (args.has('-g') ? GLOBAL_INSTALL.does?.(call, args) : worksIn(call)) },
+      'test bench check cache coverage doc compile bundle init remove outdated update': builder({
+        '--filter': 'text',
+        '-o --output --junit-path': outputFile,
+        '--outdir': output,
+      }),
+      'add install i': {
+        flags: '-g --global',
+        operands: needsModule,
+        does: (call, args) => (args.has('-g') ? GLOBAL_INSTALL.does?.(call, args) : worksIn(call)),
+      },
       fmt: formatter('--check'),
       lint: linter('--fix'),
       'info types completions help': INERT,

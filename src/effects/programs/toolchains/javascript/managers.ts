@@ -2,28 +2,55 @@
 import { childOf } from '../../../../model/paths';
 import { isKnown, type Stream } from '../../../../shell/text';
 import type { Call } from '../../../call';
-import { currentPackage, mayHaveScript, monorepo, runScript, runScripts, scriptNames, selectPackages } from '../../../scripts/tasks/package-json';
+import {
+  currentPackage,
+  mayHaveScript,
+  monorepo,
+  runScript,
+  runScripts,
+  scriptNames,
+  selectPackages,
+} from '../../../scripts/tasks/package-json';
 import { withArguments } from '../../../scripts/tasks/task';
 import type { Arguments, Program, Programs } from '../../program';
 import { newDependency, registry } from '../dependencies';
-import { builder, CHANGE_REGISTRY, CLEARS_CACHE, changesMachine, commandOf, GLOBAL_CONFIG, GLOBAL_INSTALL, INERT, INSTALLS_GLOBALLY, isOn, type Options, PUBLISH, revealsToken, SIGN_IN, settings } from '../kinds';
+import {
+  builder,
+  CHANGE_REGISTRY,
+  CLEARS_CACHE,
+  changesMachine,
+  commandOf,
+  GLOBAL_CONFIG,
+  GLOBAL_INSTALL,
+  INERT,
+  INSTALLS_GLOBALLY,
+  isOn,
+  type Options,
+  PUBLISH,
+  revealsToken,
+  SIGN_IN,
+  settings,
+} from '../kinds';
 import { code, exists, output, outputFile, source, worksIn } from '../places';
 import { install, needsPackage, runInitializer, runInstalled, runPackage } from './packages';
 
 const FILTERS = '--filter -F --filter-prod --workspace';
-const FLAGS = '-g --global -r --recursive --workspaces --ws --ignore-scripts --dry-run --workspace-root --include-workspace-root';
+const FLAGS =
+  '-g --global -r --recursive --workspaces --ws --ignore-scripts --dry-run --workspace-root --include-workspace-root';
 /** Switches that may stand before a command's name. */
 const QUIET_FLAGS =
   '-s --silent -q --quiet --verbose -y --yes --no --if-present --offline --prefer-offline --prefer-online --color --json --force -f --frozen-lockfile --immutable --parallel --stream --sequential --bail --aggregate-output --fail-if-no-match --non-interactive --legacy-peer-deps --ignore-engines --install --bun -b --hot --watch --smol --check --inspect -T --top-level --production -D';
 const COMMON: Options = {
   '--registry': registry,
-  '--cache --cache-folder --cache-dir --store-dir --modules-folder --modules-dir --virtual-store-dir --logs-dir': output,
+  '--cache --cache-folder --cache-dir --store-dir --modules-folder --modules-dir --virtual-store-dir --logs-dir':
+    output,
   '--userconfig --globalconfig --use-yarnrc': 'load',
   '--script-shell': (call, shell) => {
     if (!/(^|\/)(ba|da|z)?sh$/.test(shell)) call.run([shell]);
   },
   '--node-options': (call, options) => call.run(['node', ...options.split(/\s+/), '-e', '']),
-  '--loglevel --reporter --tag --otp --access --omit --include --location --depth --before --os --cpu --scope --save-prefix --audit-level --install-strategy --network-timeout --network-concurrency --workspace-concurrency --mutex --linker': 'text',
+  '--loglevel --reporter --tag --otp --access --omit --include --location --depth --before --os --cpu --scope --save-prefix --audit-level --install-strategy --network-timeout --network-concurrency --workspace-concurrency --mutex --linker':
+    'text',
 };
 
 /** The calls that a command becomes once workspace filters are applied. */
@@ -68,7 +95,9 @@ function script(call: Call, [name, ...args]: string[]): boolean {
   const folder = currentPackage(call);
   if (name === undefined || folder === undefined) return false;
   const pattern = /^\/(.+)\/$/.exec(name)?.[1]?.match(/[\w:-]{2,}/g);
-  const names = pattern ? scriptNames(call, folder).filter((each) => pattern.some((part) => each.includes(part))) : [name];
+  const names = pattern
+    ? scriptNames(call, folder).filter((each) => pattern.some((part) => each.includes(part)))
+    : [name];
   if (isKnown(name) && !names.some((each) => mayHaveScript(call, folder, each))) return false;
   worksIn(call, folder);
   for (const each of names) runScript(call, folder, each, args[0] === '--' ? args.slice(1) : args);
@@ -111,18 +140,32 @@ function execute(call: Call, args: Arguments): Stream | undefined {
 }
 
 const EXECUTE_OPTIONS: Options = { '-p --package': 'text', '-c --call': 'text' };
-const DOWNLOAD_AND_RUN: Program = { optionsFirst: true, flags: `${QUIET_FLAGS} --ignore-scripts`, options: { ...COMMON, ...EXECUTE_OPTIONS }, does: execute };
+const DOWNLOAD_AND_RUN: Program = {
+  optionsFirst: true,
+  flags: `${QUIET_FLAGS} --ignore-scripts`,
+  options: { ...COMMON, ...EXECUTE_OPTIONS },
+  does: execute,
+};
 const RUN: Program = { optionsFirst: true, does: scriptOrCommand };
 const EXEC = inPackages(
-  (call, args) => (args.has('-c --shell-mode') ? call.shell(args.operands.join(' ')) : runInstalled(call, args.operands)),
+  (call, args) =>
+    args.has('-c --shell-mode') ? call.shell(args.operands.join(' ')) : runInstalled(call, args.operands),
   { optionsFirst: true, flags: '-c --shell-mode' },
 );
 const ADD = installs((args) => args.operands, true);
 const CHANGE = installs(() => [], false);
 const VERSION_BUMP = lifecycle('preversion version postversion', { options: { '-m --message --preid': 'text' } });
-const VERSION: Program = { ...VERSION_BUMP, does: (call, args) => (args.operands.length > 0 || call.name === 'yarn' ? VERSION_BUMP.does?.(call, args) : undefined) };
-const PACK = lifecycle('prepack prepare postpack', { options: { '--pack-destination --destination': output, '--out --filename': outputFile } });
-const CACHE: Program = { subcommands: { 'ls list dir verify view path status': INERT, 'clean clear rm delete prune add': CLEARS_CACHE } };
+const VERSION: Program = {
+  ...VERSION_BUMP,
+  does: (call, args) =>
+    args.operands.length > 0 || call.name === 'yarn' ? VERSION_BUMP.does?.(call, args) : undefined,
+};
+const PACK = lifecycle('prepack prepare postpack', {
+  options: { '--pack-destination --destination': output, '--out --filename': outputFile },
+});
+const CACHE: Program = {
+  subcommands: { 'ls list dir verify view path status': INERT, 'clean clear rm delete prune add': CLEARS_CACHE },
+};
 const REGISTRY_ADMIN = settings('ls list get list-packages ls-packages ls-collaborators', CHANGE_REGISTRY);
 const PKG: Program = {
   subcommands: {
@@ -141,16 +184,21 @@ const SHARED: Programs = {
   'install i add': ADD,
   'uninstall remove rm un update up upgrade dedupe prune rebuild rb patch patch-commit import': CHANGE,
   'ls list ll la why outdated view info show v search help root bin prefix whoami ping doctor licenses': INERT,
-  audit: { does: (call, args) => (args.operands.includes('fix') || args.has('--fix') ? worksIn(call) : undefined), flags: '--fix' },
+  audit: {
+    does: (call, args) => (args.operands.includes('fix') || args.has('--fix') ? worksIn(call) : undefined),
+    flags: '--fix',
+  },
   'link ln unlink': {
     does: (call, args) => {
-      const isLocal = args.operands.length > 0 && args.operands.every((word) => /^[./]/.test(word)) && call.name !== 'npm';
+      const isLocal =
+        args.operands.length > 0 && args.operands.every((word) => /^[./]/.test(word)) && call.name !== 'npm';
       if (isLocal && !isGlobal(args)) install(call, args.operands, { scripts: false });
       else changesMachine(call, commandOf(call, args), 'Links a package for the whole machine');
     },
   },
   'init create': {
-    does: (call, { operands, subcommand }) => runInitializer(call, subcommand[0] === 'init' && call.name !== 'npm' ? [] : operands),
+    does: (call, { operands, subcommand }) =>
+      runInitializer(call, subcommand[0] === 'init' && call.name !== 'npm' ? [] : operands),
   },
   publish: lifecycle('prepublishOnly prepack prepare postpack publish postpublish', PUBLISH),
   'unpublish deprecate undeprecate': CHANGE_REGISTRY,
@@ -161,12 +209,18 @@ const SHARED: Programs = {
 const NODE_MANAGER: Programs = {
   ...SHARED,
   'config c': settings('get list ls', {
-    does: (call, args) => (args.value('--location') === 'project' ? call.write('.npmrc', { how: 'edit' }) : GLOBAL_CONFIG.does?.(call, args)),
+    does: (call, args) =>
+      args.value('--location') === 'project' ? call.write('.npmrc', { how: 'edit' }) : GLOBAL_CONFIG.does?.(call, args),
   }),
-  get: { does: (call, { operands }) => (operands.some((key) => /auth|passw/i.test(key)) ? revealsToken(call) : undefined) },
+  get: {
+    does: (call, { operands }) => (operands.some((key) => /auth|passw/i.test(key)) ? revealsToken(call) : undefined),
+  },
   set: GLOBAL_CONFIG,
   cache: CACHE,
-  pack: { ...PACK, does: (call, args) => (args.operands.some((word) => !/^[./]/.test(word)) ? worksIn(call) : PACK.does?.(call, args)) },
+  pack: {
+    ...PACK,
+    does: (call, args) => (args.operands.some((word) => !/^[./]/.test(word)) ? worksIn(call) : PACK.does?.(call, args)),
+  },
   pkg: PKG,
   version: VERSION,
 };
@@ -183,7 +237,10 @@ const npm: Program = {
       if (!script(call, operands) && doubtful.has(0)) script(call, operands.slice(1));
     }),
     'test t tst': namedScript('test'),
-    start: inPackages((call, { operands }) => script(call, ['start', ...operands]) || (exists(call, 'server.js') && call.run(['node', 'server.js']))),
+    start: inPackages(
+      (call, { operands }) =>
+        script(call, ['start', ...operands]) || (exists(call, 'server.js') && call.run(['node', 'server.js'])),
+    ),
     stop: namedScript('stop'),
     restart: inPackages((call) => script(call, ['restart']) || ['stop', 'start'].map((name) => script(call, [name]))),
     'install-test it install-ci-test cit': inPackages((call, args) => [ADD.does?.(call, args), script(call, ['test'])]),
@@ -225,21 +282,31 @@ const yarn: Program = {
     'upgrade-interactive autoclean unplug constraints': CHANGE,
     'check explain versions': INERT,
     run: RUN,
-    exec: { optionsFirst: true, does: (call, { operands: [text, ...args] }) => (text === undefined ? undefined : call.shell(withArguments(text, args))) },
+    exec: {
+      optionsFirst: true,
+      does: (call, { operands: [text, ...args] }) =>
+        text === undefined ? undefined : call.shell(withArguments(text, args)),
+    },
     node: (call) => call.run(['node', ...call.args]),
     dlx: DOWNLOAD_AND_RUN,
     global: settings('list bin dir', GLOBAL_INSTALL),
     set: { subcommands: { 'version resolution': CHANGE } },
     tag: REGISTRY_ADMIN,
-    npm: { subcommands: { 'info whoami audit': INERT, publish: PUBLISH, 'login logout': SIGN_IN, tag: REGISTRY_ADMIN } },
-    workspace: { optionsFirst: true, does: (call, { operands: [name = '', ...command] }) => yarnIn(call, [name], command) },
+    npm: {
+      subcommands: { 'info whoami audit': INERT, publish: PUBLISH, 'login logout': SIGN_IN, tag: REGISTRY_ADMIN },
+    },
+    workspace: {
+      optionsFirst: true,
+      does: (call, { operands: [name = '', ...command] }) => yarnIn(call, [name], command),
+    },
     workspaces: {
       subcommands: {
         'list info': INERT,
         focus: CHANGE,
         'foreach run': {
           optionsFirst: true,
-          flags: '-A --all -R --recursive -W --worktree -p --parallel -t --topological --topological-dev -i --interlaced -v -pt -Apt -Ap -At --since',
+          flags:
+            '-A --all -R --recursive -W --worktree -p --parallel -t --topological --topological-dev -i --interlaced -v -pt -Apt -Ap -At --since',
           options: { '--include': 'text', '--exclude --from -j --jobs': 'text' },
           does: (call, args) => yarnIn(call, args.values('--include'), args.operands),
         },
@@ -255,7 +322,8 @@ function bunRun(call: Call, args: Arguments): Stream | undefined {
   if (inline !== undefined) return call.run(['node', '-e', inline, ...args.operands]);
   if (first === undefined) return undefined;
   if (/\.sh$/.test(first)) return call.run(['sh', first, ...rest]);
-  if (/^-$|^\.{0,2}\/|\.[cm]?[jt]sx?$/.test(first) && !script(call, args.operands)) return call.run(['node', first, ...rest]);
+  if (/^-$|^\.{0,2}\/|\.[cm]?[jt]sx?$/.test(first) && !script(call, args.operands))
+    return call.run(['node', first, ...rest]);
   scriptOrCommand(call, args);
   return undefined;
 }
@@ -280,13 +348,26 @@ const bun: Program = {
     run: { optionsFirst: true, does: bunRun },
     x: DOWNLOAD_AND_RUN,
     exec: { operands: 'run' },
-    test: builder({ '-t --test-name-pattern --timeout': 'text', '--coverage-dir': output, '--reporter-outfile': outputFile }),
+    test: builder({
+      '-t --test-name-pattern --timeout': 'text',
+      '--coverage-dir': output,
+      '--reporter-outfile': outputFile,
+    }),
     build: {
       operands: source,
       options: { '--outdir': output, '--outfile': outputFile, '--target --format -e --external --public-path': 'text' },
       does: (call, args) => (args.operands.length > 0 ? undefined : scriptOrCommand(call, args, ['build'])),
     },
-    pm: { subcommands: { 'ls bin hash hash-string hash-print whoami view why untrusted default-trusted scan': INERT, 'trust migrate': CHANGE, cache: CACHE, pack: PACK, pkg: PKG, version: VERSION } },
+    pm: {
+      subcommands: {
+        'ls bin hash hash-string hash-print whoami view why untrusted default-trusted scan': INERT,
+        'trust migrate': CHANGE,
+        cache: CACHE,
+        pack: PACK,
+        pkg: PKG,
+        version: VERSION,
+      },
+    },
   },
 };
 
@@ -299,9 +380,13 @@ export const managers: Programs = {
   corepack: {
     subcommands: {
       'enable disable install prepare': GLOBAL_INSTALL,
-      'use up': { operands: (call, spec) => (/^(npm|pnpm|yarn)(@[\w.^~*-]+)?$/.test(spec) ? worksIn(call) : newDependency(call, 'npm', spec)) },
+      'use up': {
+        operands: (call, spec) =>
+          /^(npm|pnpm|yarn)(@[\w.^~*-]+)?$/.test(spec) ? worksIn(call) : newDependency(call, 'npm', spec),
+      },
     },
     optionsFirst: true,
-    does: (call, { operands: [manager, ...args] }) => (manager === undefined ? undefined : call.run([manager.replace(/@.*/, ''), ...args])),
+    does: (call, { operands: [manager, ...args] }) =>
+      manager === undefined ? undefined : call.run([manager.replace(/@.*/, ''), ...args]),
   },
 };

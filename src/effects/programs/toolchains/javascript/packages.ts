@@ -4,7 +4,15 @@ import { isKnown, type Stream } from '../../../../shell/text';
 import type { Call } from '../../../call';
 import { tableAt, textAt } from '../../../scripts/tasks/manifest';
 import { currentPackage, dependenciesOf, manifestIn, monorepo, runScripts } from '../../../scripts/tasks/package-json';
-import { fromAddress, isAddress, isDeclared, listedBy, newDependency, projectFolders, registriesFrom } from '../dependencies';
+import {
+  fromAddress,
+  isAddress,
+  isDeclared,
+  listedBy,
+  newDependency,
+  projectFolders,
+  registriesFrom,
+} from '../dependencies';
 import { code, exists, isInWorkspace, worksIn } from '../places';
 
 const LOCK_FILES = listedBy(
@@ -98,7 +106,8 @@ export function install(call: Call, specs: string[], options: { scripts: boolean
   if (folder === undefined) return;
   // A manifest in a scratch folder is not the project's word.
   if (!isInWorkspace(call, folder)) {
-    for (const [name, range] of Object.entries(dependenciesOf(manifestIn(call, folder)))) needsPackage(call, `${name}@${range}`);
+    for (const [name, range] of Object.entries(dependenciesOf(manifestIn(call, folder))))
+      needsPackage(call, `${name}@${range}`);
   }
   if (!options.scripts || specs.length > 0) return;
   const { root = folder, members = [] } = monorepo(call) ?? {};
@@ -108,7 +117,9 @@ export function install(call: Call, specs: string[], options: { scripts: boolean
 
 function isInstalled(call: Call, command: string): boolean {
   const folders = isInWorkspace(call, '.') ? [...upFrom(call.resolve('.') ?? '/')] : [];
-  return folders.some((folder) => call.inWorkspace(folder) && exists(call, childOf(folder, `node_modules/.bin/${command}`)));
+  return folders.some(
+    (folder) => call.inWorkspace(folder) && exists(call, childOf(folder, `node_modules/.bin/${command}`)),
+  );
 }
 
 /** The file behind a command that one of the workspace's own packages provides. */
@@ -147,7 +158,8 @@ export function runPackage(call: Call, [spec, ...args]: string[], packages: stri
   if (!isAtHand) needsPackage(call, spec);
   const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name]?.[0] : undefined;
   // `@someone/rm` is not rm, so a scoped package keeps its whole name.
-  if (command === undefined && name.includes('/')) call.unknown(`Runs the package ${name}, whose effects are not known.`, [name]);
+  if (command === undefined && name.includes('/'))
+    call.unknown(`Runs the package ${name}, whose effects are not known.`, [name]);
   else return runInstalled(call, [command ?? name, ...args]);
   return undefined;
 }
@@ -156,7 +168,9 @@ export function runPackage(call: Call, [spec, ...args]: string[], packages: stri
 export function runInitializer(call: Call, [spec, ...args]: string[]): void {
   worksIn(call);
   if (spec === undefined) return;
-  const name = packageName(spec).replace(/^(@[^/]+)$|^(@[^/]+\/)?/, (_, bare, scope) => (bare ? `${bare}/create` : `${scope ?? ''}create-`));
+  const name = packageName(spec).replace(/^(@[^/]+)$|^(@[^/]+\/)?/, (_, bare, scope) =>
+    bare ? `${bare}/create` : `${scope ?? ''}create-`,
+  );
   newDependency(call, 'npm', name);
   for (const word of args) if (!word.startsWith('-')) worksIn(call, word);
 }

@@ -1,7 +1,14 @@
 /** Programs from npm that start others, and those that stand in for shell commands. */
 import type { Call } from '../../../call';
 import { json, tableAt, textAt, textOf, textsAt } from '../../../scripts/tasks/manifest';
-import { currentPackage, monorepo, runScript, scriptNames, selectPackages, withDependencies } from '../../../scripts/tasks/package-json';
+import {
+  currentPackage,
+  monorepo,
+  runScript,
+  scriptNames,
+  selectPackages,
+  withDependencies,
+} from '../../../scripts/tasks/package-json';
 import { inTask, isNamed, matchingPaths, wildcard, withArguments } from '../../../scripts/tasks/task';
 import type { Arguments, Program, Programs } from '../../program';
 import { builder, INERT, PUBLISH, RELEASE, runner } from '../kinds';
@@ -25,7 +32,10 @@ function runCommand(call: Call, text: string): void {
 }
 
 /** Runs the command after any `NAME=value` words. */
-function withAssignments(call: Call, run: (words: string[], env: Record<string, string>) => ReturnType<Call['run']>): ReturnType<Call['run']> | undefined {
+function withAssignments(
+  call: Call,
+  run: (words: string[], env: Record<string, string>) => ReturnType<Call['run']>,
+): ReturnType<Call['run']> | undefined {
   const start = call.args.findIndex((word) => !/^\w+=/.test(word));
   if (start < 0) return undefined;
   const env = Object.fromEntries(call.args.slice(0, start).map((word) => word.split(/=(.*)/s, 2)));
@@ -72,7 +82,8 @@ function turboRun(call: Call, args: Arguments): void {
     const folders = reachesDependencies ? withDependencies(call, chosen, members) : chosen;
     const owners = owner === undefined ? folders : owner === '//' ? [root] : selectPackages(call, [owner]);
     const withRoot = Object.hasOwn(definitions, `//#${task}`) ? [root, ...owners] : owners;
-    for (const folder of withRoot) runScript(call, folder, name, asked.includes(task) ? args.operands.slice(asked.length) : []);
+    for (const folder of withRoot)
+      runScript(call, folder, name, asked.includes(task) ? args.operands.slice(asked.length) : []);
   }
 }
 
@@ -87,9 +98,14 @@ function nxRun(call: Call, targets: string[], projects: string[]): void {
       const settings = json(textOf(call, file) ?? '');
       if (projects.length > 0 && !projects.some((each) => wildcard(each)(textAt(settings, 'name') ?? each))) continue;
       const target = tableAt(settings, 'targets', name);
-      const commands = [...textsAt(target, 'command'), ...textsAt(target, 'options', 'command'), ...textsAt(target, 'options', 'commands')];
+      const commands = [
+        ...textsAt(target, 'command'),
+        ...textsAt(target, 'options', 'command'),
+        ...textsAt(target, 'options', 'commands'),
+      ];
       const folder = `${root}/${textAt(target, 'options', 'cwd') ?? ''}`;
-      for (const command of commands) inTask(call, { file, kind: 'target', name }, (inner) => inner.shell(command), folder);
+      for (const command of commands)
+        inTask(call, { file, kind: 'target', name }, (inner) => inner.shell(command), folder);
     }
   }
 }
@@ -112,14 +128,23 @@ export const runners: Programs = {
     ...runner('-o --override --debug --silent', { '-e -f --file': 'settings', '-c -v': 'text', '-p': 'text' }),
     does: (call, args) => {
       const words = args.operands[0] === 'run' ? args.operands.slice(args.operands[1] === '--' ? 2 : 1) : args.operands;
-      if (!args.has('-p') && !/^(list|get)$/.test(words[0] ?? '')) return words.length > 0 ? call.run(words) : undefined;
+      if (!args.has('-p') && !/^(list|get)$/.test(words[0] ?? ''))
+        return words.length > 0 ? call.run(words) : undefined;
       return call.read(args.value('-e') ?? '.env');
     },
   },
-  dotenvx: { subcommands: { run: runner('-o --overload -q --quiet', { '-f --env-file': 'settings', '-e --env --convention': 'text' }) } },
+  dotenvx: {
+    subcommands: {
+      run: runner('-o --overload -q --quiet', { '-f --env-file': 'settings', '-e --env --convention': 'text' }),
+    },
+  },
   'concurrently conc': {
     operands: runCommand,
-    options: { '-n --names -c --prefix-colors -p --prefix -s --success -m --max-processes --restart-tries --restart-after --hide -t --timestamp-format': 'text', '--teardown': 'run' },
+    options: {
+      '-n --names -c --prefix-colors -p --prefix -s --success -m --max-processes --restart-tries --restart-after --hide -t --timestamp-format':
+        'text',
+      '--teardown': 'run',
+    },
   },
   'npm-run-all npm-run-all2 run-s run-p': { operands: runMatching, options: { '--max-parallel': 'text' } },
   'start-server-and-test start-test': {
@@ -132,7 +157,10 @@ export const runners: Programs = {
   nodemon: {
     flags: '-q --quiet -V --verbose -L --legacy-watch --inspect -C --on-change-only',
     options: { '-x --exec -w --watch -e --ext -i --ignore -d --delay --signal': 'text', '--config -r --require': code },
-    does: (call, args) => (args.operands.length > 0 || args.has('--exec') ? call.shell(withArguments(args.value('--exec') ?? 'node', args.operands)) : worksIn(call)),
+    does: (call, args) =>
+      args.operands.length > 0 || args.has('--exec')
+        ? call.shell(withArguments(args.value('--exec') ?? 'node', args.operands))
+        : worksIn(call),
   },
   'c8 nyc': { ...COVERAGE, subcommands: { 'report check-coverage merge instrument': builder() } },
   'rimraf del-cli premove': { operands: removeMatching },
@@ -141,23 +169,53 @@ export const runners: Programs = {
   'ncp cpy cpx copyfiles': {
     options: { '-u --up -e --exclude --rename': 'text', '--cwd': 'folder' },
     does: (call, { operands }) => {
-      for (const word of operands.slice(0, -1)) call.read(fixedPart(word), { recursive: true, purpose: 'copy', filter: { skipsHidden: true } });
+      for (const word of operands.slice(0, -1))
+        call.read(fixedPart(word), { recursive: true, purpose: 'copy', filter: { skipsHidden: true } });
       for (const word of operands.slice(1).slice(-1)) output(call, word);
     },
   },
   turbo: {
     ...TURBO_RUN,
     flags: '--dry --dry-run --force --parallel --continue --affected --only --summarize',
-    options: { '--cwd': 'folder', '-F --filter': 'text', '--concurrency --output-logs --log-order --log-prefix --ui --env-mode --cache': 'text', '--cache-dir': output, '--api': 'fetch' },
-    subcommands: { 'run watch': TURBO_RUN, 'ls query info daemon bin telemetry boundaries': INERT, 'prune gen generate': builder({ '--out-dir': output }), 'login logout link unlink': { does: (call, args) => call.unknown('Connects the project to a remote cache.', args.subcommand) } },
+    options: {
+      '--cwd': 'folder',
+      '-F --filter': 'text',
+      '--concurrency --output-logs --log-order --log-prefix --ui --env-mode --cache': 'text',
+      '--cache-dir': output,
+      '--api': 'fetch',
+    },
+    subcommands: {
+      'run watch': TURBO_RUN,
+      'ls query info daemon bin telemetry boundaries': INERT,
+      'prune gen generate': builder({ '--out-dir': output }),
+      'login logout link unlink': {
+        does: (call, args) => call.unknown('Connects the project to a remote cache.', args.subcommand),
+      },
+    },
   },
   nx: {
     flags: '--all --verbose --skip-nx-cache',
-    options: { '-t --target --targets': 'text', '-p --projects': 'text', '--base --head --exclude -c --configuration': 'text' },
+    options: {
+      '-t --target --targets': 'text',
+      '-p --projects': 'text',
+      '--base --head --exclude -c --configuration': 'text',
+    },
     does: (call, { operands }) => nxRun(call, operands.slice(0, 1), operands.slice(1, 2)),
     subcommands: {
-      run: { operands: [(call, word) => nxRun(call, [word.replace(/^[^:]*:/, ''), word.split(':')[1] ?? word], word.includes(':') ? word.split(':', 1) : []), project] },
-      'run-many affected': { does: (call, args) => nxRun(call, [...listIn(args, '-t'), ...args.operands], listIn(args, '-p')) },
+      run: {
+        operands: [
+          (call, word) =>
+            nxRun(
+              call,
+              [word.replace(/^[^:]*:/, ''), word.split(':')[1] ?? word],
+              word.includes(':') ? word.split(':', 1) : [],
+            ),
+          project,
+        ],
+      },
+      'run-many affected': {
+        does: (call, args) => nxRun(call, [...listIn(args, '-t'), ...args.operands], listIn(args, '-p')),
+      },
       'show list report graph reset daemon': INERT,
       'generate g format format:write format:check sync migrate repair': builder(),
       add: { operands: needsPackage },
@@ -169,8 +227,18 @@ export const runners: Programs = {
     options: { '--scope': 'text', '--ignore --concurrency --since': 'text' },
     flags: '--stream --parallel',
     subcommands: {
-      run: { does: (call, args) => selectPackages(call, args.values('--scope')).forEach((folder) => void runScript(call, folder, args.operands[0] ?? '', args.operands.slice(1))) },
-      exec: { does: (call, args) => selectPackages(call, args.values('--scope')).forEach((folder) => void call.in(folder).shell(args.operands.join(' '))) },
+      run: {
+        does: (call, args) =>
+          selectPackages(call, args.values('--scope')).forEach(
+            (folder) => void runScript(call, folder, args.operands[0] ?? '', args.operands.slice(1)),
+          ),
+      },
+      exec: {
+        does: (call, args) =>
+          selectPackages(call, args.values('--scope')).forEach(
+            (folder) => void call.in(folder).shell(args.operands.join(' ')),
+          ),
+      },
       'list ls changed diff info': INERT,
       'bootstrap clean link': builder(),
       publish: PUBLISH,

@@ -4,12 +4,30 @@ import { nearest, readTasks, textAt, textsAt, toml, valueAt } from '../../../scr
 import { inTask, withArguments } from '../../../scripts/tasks/task';
 import type { Arguments, Program, Programs } from '../../program';
 import { isAddress, newDependency, projectFolders, registry } from '../dependencies';
-import { builder, CLEARS_CACHE, CREDENTIAL_KEY, changesMachine, commandOf, formatter, GLOBAL_CONFIG, GLOBAL_INSTALL, INERT, INSTALLS_GLOBALLY, type Options, PUBLISH, revealsToken, runner, SIGN_IN, settings } from '../kinds';
+import {
+  builder,
+  CLEARS_CACHE,
+  CREDENTIAL_KEY,
+  changesMachine,
+  commandOf,
+  formatter,
+  GLOBAL_CONFIG,
+  GLOBAL_INSTALL,
+  INERT,
+  INSTALLS_GLOBALLY,
+  type Options,
+  PUBLISH,
+  revealsToken,
+  runner,
+  SIGN_IN,
+  settings,
+} from '../kinds';
 import { exists, freshOutput, isForeign, output, outputFile, project, source, worksIn } from '../places';
 import { INDEX_OPTIONS, needsRequirement, requirementsFile, runInEnvironment, runTool, usesIndexes } from './packages';
 
 const GLOBAL_FLAGS = '--user --system --break-system-packages';
-const QUIET_FLAGS = '-q -qq --quiet -v -vv --verbose --isolated --offline --native-tls --preview --disable-pip-version-check --require-virtualenv -n --ansi';
+const QUIET_FLAGS =
+  '-q -qq --quiet -v -vv --verbose --isolated --offline --native-tls --preview --disable-pip-version-check --require-virtualenv -n --ansi';
 const PIP_OPTIONS: Options = {
   ...INDEX_OPTIONS,
   '-r --requirement --requirements': requirementsFile,
@@ -18,12 +36,16 @@ const PIP_OPTIONS: Options = {
   '-f': registry,
   '-t --target --prefix --root --src -d --dest -w --wheel-dir': output,
   '--report': outputFile,
-  '--only-binary --no-binary --platform --python-version --python-platform --implementation --abi --upgrade-strategy --progress-bar -C --config-settings --group --extra --trusted-host --timeout --retries --root-user-action --resolution --prerelease --index-strategy --link-mode --torch-backend -P --upgrade-package --reinstall-package': 'text',
+  '--only-binary --no-binary --platform --python-version --python-platform --implementation --abi --upgrade-strategy --progress-bar -C --config-settings --group --extra --trusted-host --timeout --retries --root-user-action --resolution --prerelease --index-strategy --link-mode --torch-backend -P --upgrade-package --reinstall-package':
+    'text',
 };
 
 function hasEnvironment(call: Call): boolean {
   const active = call.env('VIRTUAL_ENV') ?? call.facts.variable('VIRTUAL_ENV');
-  return active !== undefined || projectFolders(call).some((folder) => exists(call, `${folder}/.venv`) || exists(call, `${folder}/venv`));
+  return (
+    active !== undefined ||
+    projectFolders(call).some((folder) => exists(call, `${folder}/.venv`) || exists(call, `${folder}/venv`))
+  );
 }
 
 const PIP_INSTALL: Program = {
@@ -40,7 +62,10 @@ const PIP: Programs = {
   'install download wheel': PIP_INSTALL,
   uninstall: {
     flags: GLOBAL_FLAGS,
-    does: (call, args) => (args.has(GLOBAL_FLAGS) || (call.name !== 'uv' && !hasEnvironment(call)) ? GLOBAL_INSTALL.does?.(call, args) : undefined),
+    does: (call, args) =>
+      args.has(GLOBAL_FLAGS) || (call.name !== 'uv' && !hasEnvironment(call))
+        ? GLOBAL_INSTALL.does?.(call, args)
+        : undefined,
   },
   'list show freeze check index inspect search debug hash help tree': { options: INDEX_OPTIONS },
 };
@@ -48,7 +73,11 @@ const COMPILE: Program = { operands: source, options: { ...INDEX_OPTIONS, '-o --
 
 const SYNC = builder({ '-o --output --output-file': outputFile }, { operands: 'text', does: usesIndexes });
 const ADD = builder(
-  { '-r --requirements': source, '--group -G --optional --extra -E --extras --package --marker -m --rev --tag --branch --bounds --source --feature --platform': 'text' },
+  {
+    '-r --requirements': source,
+    '--group -G --optional --extra -E --extras --package --marker -m --rev --tag --branch --bounds --source --feature --platform':
+      'text',
+  },
   { operands: needsRequirement, does: usesIndexes },
 );
 const BUILD = builder({ '-o --out-dir --outdir --output -d --dest': output }, { operands: project });
@@ -75,7 +104,14 @@ const UV_ENVIRONMENT: Options = {
   '--extra --group --only-group --no-group --no-extra --package --prerelease --resolution --exclude-newer': 'text',
 };
 const UV_FLAGS = `${QUIET_FLAGS} --frozen --locked --active --dev --only-dev --all-extras --all-groups --all-packages --exact --refresh --reinstall -U --upgrade --managed-python`;
-const UV_OPTIONS: Options = { ...INDEX_OPTIONS, '--directory': 'folder', '--project': project, '--cache-dir': output, '--config-file': 'settings', '-p --python --color': 'text' };
+const UV_OPTIONS: Options = {
+  ...INDEX_OPTIONS,
+  '--directory': 'folder',
+  '--project': project,
+  '--cache-dir': output,
+  '--config-file': 'settings',
+  '-p --python --color': 'text',
+};
 const TOOL_RUN: Program = {
   optionsFirst: true,
   flags: UV_FLAGS,
@@ -109,9 +145,30 @@ const uv: Program = {
     build: BUILD,
     format: formatter('--check --diff', {}, 'py pyi'),
     venv: VENV,
-    pip: { subcommands: { ...PIP, compile: COMPILE, sync: { ...PIP_INSTALL, operands: requirementsFile, does: (call, args) => (args.has(GLOBAL_FLAGS) ? GLOBAL_INSTALL.does?.(call, args) : undefined) } } },
-    tool: { subcommands: { run: TOOL_RUN, 'list dir': INERT, 'install uninstall upgrade update-shell': GLOBAL_INSTALL } },
-    python: { subcommands: { 'list find dir': INERT, pin: { flags: '--global', does: (call, args) => (args.has('--global') ? GLOBAL_CONFIG.does?.(call, args) : worksIn(call)) }, 'install uninstall upgrade update-shell': GLOBAL_INSTALL } },
+    pip: {
+      subcommands: {
+        ...PIP,
+        compile: COMPILE,
+        sync: {
+          ...PIP_INSTALL,
+          operands: requirementsFile,
+          does: (call, args) => (args.has(GLOBAL_FLAGS) ? GLOBAL_INSTALL.does?.(call, args) : undefined),
+        },
+      },
+    },
+    tool: {
+      subcommands: { run: TOOL_RUN, 'list dir': INERT, 'install uninstall upgrade update-shell': GLOBAL_INSTALL },
+    },
+    python: {
+      subcommands: {
+        'list find dir': INERT,
+        pin: {
+          flags: '--global',
+          does: (call, args) => (args.has('--global') ? GLOBAL_CONFIG.does?.(call, args) : worksIn(call)),
+        },
+        'install uninstall upgrade update-shell': GLOBAL_INSTALL,
+      },
+    },
     'tree help': INERT,
     cache: CACHE,
     self: settings('version', GLOBAL_INSTALL),
@@ -126,7 +183,10 @@ function tomlTask(call: Call, fileName: string, table: string[], [name, ...args]
   const task = name && file && valueAt(readTasks(call, file, toml), ...table, name);
   if (!name || !file || task === undefined) return false;
   inTask(call, { file, kind: 'task', name }, (inner) => {
-    const steps = [...(Array.isArray(task) ? textsAt(task) : []), ...['deps', 'depends-on', 'sequence', 'composite', 'ref'].flatMap((key) => textsAt(task, key))];
+    const steps = [
+      ...(Array.isArray(task) ? textsAt(task) : []),
+      ...['deps', 'depends-on', 'sequence', 'composite', 'ref'].flatMap((key) => textsAt(task, key)),
+    ];
     for (const step of steps) if (!tomlTask(inner, fileName, table, step.split(' '))) inner.shell(step);
     const command = textAt(task) ?? textAt(task, 'shell') ?? textsAt(task, 'cmd').join(' ');
     return command === '' ? undefined : inner.shell(withArguments(command.trim(), args));
@@ -171,36 +231,100 @@ function changesCondaEnvironment(call: Call, args: Arguments): void {
   else for (const spec of args.operands) newDependency(call, 'conda', spec.replace(/[<>=].*/s, ''));
 }
 
-const CONDA_CHANGE: Program = { flags: '--dry-run', options: { '-c --channel': registry, '-f --file': source }, does: changesCondaEnvironment };
+const CONDA_CHANGE: Program = {
+  flags: '--dry-run',
+  options: { '-c --channel': registry, '-f --file': source },
+  does: changesCondaEnvironment,
+};
 
 export const managers: Programs = {
-  'pip pip3': { flags: QUIET_FLAGS, options: { '--python': 'text', '--log': 'append', '--cache-dir': output }, subcommands: { ...PIP, cache: CACHE, config: settings('list get debug') } },
+  'pip pip3': {
+    flags: QUIET_FLAGS,
+    options: { '--python': 'text', '--log': 'append', '--cache-dir': output },
+    subcommands: { ...PIP, cache: CACHE, config: settings('list get debug') },
+  },
   'pip-compile': COMPILE,
   'pip-sync': { operands: requirementsFile, options: INDEX_OPTIONS },
   'venv virtualenv': VENV,
   ensurepip: GLOBAL_INSTALL,
   uv,
   uvx: TOOL_RUN,
-  pipx: { subcommands: { run: TOOL_RUN, 'list environment': INERT, 'install uninstall upgrade upgrade-all reinstall reinstall-all uninstall-all inject ensurepath': GLOBAL_INSTALL } },
+  pipx: {
+    subcommands: {
+      run: TOOL_RUN,
+      'list environment': INERT,
+      'install uninstall upgrade upgrade-all reinstall reinstall-all uninstall-all inject ensurepath': GLOBAL_INSTALL,
+    },
+  },
   poetry: {
     flags: QUIET_FLAGS,
     options: { '-C --directory -P --project': 'folder' },
-    subcommands: { ...PROJECT_MANAGER, run: RUN, env: { subcommands: { 'info list activate': INERT, 'use remove': SYNC } }, source: { subcommands: { show: INERT, 'add remove': builder({}, { operands: registry }) } } },
+    subcommands: {
+      ...PROJECT_MANAGER,
+      run: RUN,
+      env: { subcommands: { 'info list activate': INERT, 'use remove': SYNC } },
+      source: { subcommands: { show: INERT, 'add remove': builder({}, { operands: registry }) } },
+    },
   },
-  'pdm rye': { flags: QUIET_FLAGS, subcommands: { ...PROJECT_MANAGER, run: taskOrCommand(['pyproject.toml', 'tool', 'pdm', 'scripts'], ['pyproject.toml', 'tool', 'rye', 'scripts']) } },
-  hatch: { flags: QUIET_FLAGS, options: { '-e --env': 'text' }, subcommands: { ...PROJECT_MANAGER, 'test fmt env': builder(), run: taskOrCommand(['pyproject.toml', 'tool', 'hatch', 'envs', 'default', 'scripts']) } },
-  pipenv: { flags: QUIET_FLAGS, subcommands: { ...PROJECT_MANAGER, install: { ...PIP_INSTALL, operands: (call) => worksIn(call) }, run: taskOrCommand(['Pipfile', 'scripts']) } },
-  pixi: { subcommands: { ...PROJECT_MANAGER, 'global self-update': settings('list', GLOBAL_INSTALL), 'run r': { ...taskOrCommand(['pixi.toml', 'tasks'], ['pyproject.toml', 'tool', 'pixi', 'tasks']), options: { '-e --environment': 'text' } } } },
-  'poe poethepoet': { optionsFirst: true, flags: QUIET_FLAGS, does: (call, { operands }) => void tomlTask(call, 'pyproject.toml', ['tool', 'poe', 'tasks'], operands) },
+  'pdm rye': {
+    flags: QUIET_FLAGS,
+    subcommands: {
+      ...PROJECT_MANAGER,
+      run: taskOrCommand(['pyproject.toml', 'tool', 'pdm', 'scripts'], ['pyproject.toml', 'tool', 'rye', 'scripts']),
+    },
+  },
+  hatch: {
+    flags: QUIET_FLAGS,
+    options: { '-e --env': 'text' },
+    subcommands: {
+      ...PROJECT_MANAGER,
+      'test fmt env': builder(),
+      run: taskOrCommand(['pyproject.toml', 'tool', 'hatch', 'envs', 'default', 'scripts']),
+    },
+  },
+  pipenv: {
+    flags: QUIET_FLAGS,
+    subcommands: {
+      ...PROJECT_MANAGER,
+      install: { ...PIP_INSTALL, operands: (call) => worksIn(call) },
+      run: taskOrCommand(['Pipfile', 'scripts']),
+    },
+  },
+  pixi: {
+    subcommands: {
+      ...PROJECT_MANAGER,
+      'global self-update': settings('list', GLOBAL_INSTALL),
+      'run r': {
+        ...taskOrCommand(['pixi.toml', 'tasks'], ['pyproject.toml', 'tool', 'pixi', 'tasks']),
+        options: { '-e --environment': 'text' },
+      },
+    },
+  },
+  'poe poethepoet': {
+    optionsFirst: true,
+    flags: QUIET_FLAGS,
+    does: (call, { operands }) => void tomlTask(call, 'pyproject.toml', ['tool', 'poe', 'tasks'], operands),
+  },
   'conda mamba micromamba': {
     flags: '-y --yes -q --quiet',
     options: { '-n --name': 'text', '-p --prefix': 'text' },
     subcommands: {
       'list info search doctor compare activate deactivate shell shell.bash shell.zsh repoquery': INERT,
       'install create update upgrade remove uninstall': CONDA_CHANGE,
-      env: { subcommands: { list: INERT, export: { options: { '-f --file': outputFile } }, 'create update remove': CONDA_CHANGE } },
+      env: {
+        subcommands: {
+          list: INERT,
+          export: { options: { '-f --file': outputFile } },
+          'create update remove': CONDA_CHANGE,
+        },
+      },
       run: runner('--live-stream', { '--cwd': 'folder' }),
-      config: { does: (call, args) => (call.args.some((word) => /^(--)?(show|show-sources|get|list|describe)$/.test(word)) ? undefined : GLOBAL_CONFIG.does?.(call, args)) },
+      config: {
+        does: (call, args) =>
+          call.args.some((word) => /^(--)?(show|show-sources|get|list|describe)$/.test(word))
+            ? undefined
+            : GLOBAL_CONFIG.does?.(call, args),
+      },
       init: GLOBAL_CONFIG,
       clean: CLEARS_CACHE,
     },

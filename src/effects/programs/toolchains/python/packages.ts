@@ -4,7 +4,16 @@ import type { Stream } from '../../../../shell/text';
 import type { Call } from '../../../call';
 import { byText, isTable, tableAt, textOf, textsAt, toml, valueAt } from '../../../scripts/tasks/manifest';
 import { matchingPaths } from '../../../scripts/tasks/task';
-import { declaredPackages, type Ecosystem, fromAddress, isAddress, newDependency, projectFolders, registriesFrom, registry } from '../dependencies';
+import {
+  declaredPackages,
+  type Ecosystem,
+  fromAddress,
+  isAddress,
+  newDependency,
+  projectFolders,
+  registriesFrom,
+  registry,
+} from '../dependencies';
 import type { Options } from '../kinds';
 import { code, isInWorkspace, project } from '../places';
 
@@ -14,7 +23,11 @@ const BASICS = /^(pip|setuptools|wheel)$/;
 const SECTIONS = /dependenc|^requires$|packages$/;
 
 function packageName(requirement: string): string {
-  return requirement.trim().replace(/[\s[(<>=!~;@].*/s, '').replace(/[-_.]+/g, '-').toLowerCase();
+  return requirement
+    .trim()
+    .replace(/[\s[(<>=!~;@].*/s, '')
+    .replace(/[-_.]+/g, '-')
+    .toLowerCase();
 }
 
 function requirementsIn(value: unknown, isListed: boolean): string[] {
@@ -29,7 +42,8 @@ function requirementsIn(value: unknown, isListed: boolean): string[] {
 
 export const PYPI: Ecosystem = {
   name: 'pypi',
-  files: /^(pyproject\.toml|pixi\.toml|Pipfile|(uv|poetry|pdm)\.lock|.*(requirements|constraints).*\.(txt|in)|environment\.ya?ml|setup\.(py|cfg))$/,
+  files:
+    /^(pyproject\.toml|pixi\.toml|Pipfile|(uv|poetry|pdm)\.lock|.*(requirements|constraints).*\.(txt|in)|environment\.ya?ml|setup\.(py|cfg))$/,
   packagesIn: byText((text) => {
     const isLock = /^\[\[package\]\]/m.test(text);
     const table = isLock ? undefined : toml(text);
@@ -76,11 +90,15 @@ export function requirementsFile(call: Call, word: string): void {
 }
 
 export function usesIndexes(call: Call): void {
-  registriesFrom(call, 'PIP_INDEX_URL PIP_EXTRA_INDEX_URL PIP_FIND_LINKS UV_INDEX UV_INDEX_URL UV_DEFAULT_INDEX UV_EXTRA_INDEX_URL');
+  registriesFrom(
+    call,
+    'PIP_INDEX_URL PIP_EXTRA_INDEX_URL PIP_FIND_LINKS UV_INDEX UV_INDEX_URL UV_DEFAULT_INDEX UV_EXTRA_INDEX_URL',
+  );
 }
 
 export const INDEX_OPTIONS: Options = {
-  '-i --index-url --extra-index-url --index --default-index --find-links --proxy': (call, word) => registry(call, word.replace(/^[\w-]+=/, '')),
+  '-i --index-url --extra-index-url --index --default-index --find-links --proxy': (call, word) =>
+    registry(call, word.replace(/^[\w-]+=/, '')),
 };
 
 /** Starts a command in the project's environment. One that the project itself provides is project code. */
@@ -89,7 +107,10 @@ export function runInEnvironment(call: Call, [command, ...args]: string[]): Stre
   if (command === '-' || /\.pyw?$/.test(command)) return call.run(['python', command, ...args]);
   const isOwn = projects(call).some((folder) => {
     const manifest = pyproject(call, folder);
-    return valueAt({ ...tableAt(manifest, 'project', 'scripts'), ...tableAt(manifest, 'tool', 'poetry', 'scripts') }, command);
+    return valueAt(
+      { ...tableAt(manifest, 'project', 'scripts'), ...tableAt(manifest, 'tool', 'poetry', 'scripts') },
+      command,
+    );
   });
   if (!isOwn) return call.run([command, ...args]);
   call.report({ kind: 'run', argv: [command, ...args] });

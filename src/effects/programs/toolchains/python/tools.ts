@@ -9,9 +9,15 @@ const CONFIG: Options = { '--config --config-file --rcfile --settings-path --con
 const RUFF_OPTIONS: Options = {
   '-o --output-file': outputFile,
   '--cache-dir': output,
-  '--config --select --ignore --extend-select --exclude --extend-exclude --output-format --target-version --line-length --stdin-filename': 'text',
+  '--config --select --ignore --extend-select --exclude --extend-exclude --output-format --target-version --line-length --stdin-filename':
+    'text',
 };
-const SERVER = builder({ '--host --port -b --bind -w --workers --root-path': 'text', '--env-file': 'settings', '-c --config --app-dir --chdir --app -A': code, '--log-file --access-logfile --error-logfile --pid': outputFile });
+const SERVER = builder({
+  '--host --port -b --bind -w --workers --root-path': 'text',
+  '--env-file': 'settings',
+  '-c --config --app-dir --chdir --app -A': code,
+  '--log-file --access-logfile --error-logfile --pid': outputFile,
+});
 
 function runsPython(call: Call, words: string[]): void {
   worksIn(call);
@@ -30,36 +36,78 @@ export const tools: Programs = {
     '--basetemp': freshOutput,
     '--pastebin': 'unknown',
   }),
-  'unittest doctest nose2 behave robot mutmut pyinstaller cython compileall py_compile': builder({ '-k -p --pattern': 'text', '--distpath --workpath --outputdir': output }),
-  'tox nox': builder({ '-e -s --session -k': 'text', '-c --conf -f --noxfile': code, '--workdir --envdir': output }, {
-    does: (call, args) => {
-      if (/^(exec|e)$/.test(args.operands[0] ?? '') && args.beforeDashes) call.run(args.operands.slice(args.beforeDashes));
-    },
+  'unittest doctest nose2 behave robot mutmut pyinstaller cython compileall py_compile': builder({
+    '-k -p --pattern': 'text',
+    '--distpath --workpath --outputdir': output,
   }),
+  'tox nox': builder(
+    { '-e -s --session -k': 'text', '-c --conf -f --noxfile': code, '--workdir --envdir': output },
+    {
+      does: (call, args) => {
+        if (/^(exec|e)$/.test(args.operands[0] ?? '') && args.beforeDashes)
+          call.run(args.operands.slice(args.beforeDashes));
+      },
+    },
+  ),
   coverage: {
-    options: { '--rcfile': source, '--data-file': outputFile, '--source --include --omit --context --concurrency': 'text' },
+    options: {
+      '--rcfile': source,
+      '--data-file': outputFile,
+      '--source --include --omit --context --concurrency': 'text',
+    },
     subcommands: {
-      run: { optionsFirst: true, flags: '-m --module -a --append -p --parallel-mode --branch', does: (call, args) => runsPython(call, [...(args.has('-m --module') ? ['-m'] : []), ...args.operands]) },
+      run: {
+        optionsFirst: true,
+        flags: '-m --module -a --append -p --parallel-mode --branch',
+        does: (call, args) => runsPython(call, [...(args.has('-m --module') ? ['-m'] : []), ...args.operands]),
+      },
       'report html xml json lcov annotate combine erase debug': builder({ '-o': outputFile, '-d --directory': output }),
     },
   },
   ruff: {
     flags: '-q --quiet -v --verbose --isolated',
     options: RUFF_OPTIONS,
-    subcommands: { check: linter('--fix --fix-only --add-noqa', {}, PYTHON), format: formatter('--check --diff', {}, PYTHON), 'rule config linter version clean analyze help': INERT },
+    subcommands: {
+      check: linter('--fix --fix-only --add-noqa', {}, PYTHON),
+      format: formatter('--check --diff', {}, PYTHON),
+      'rule config linter version clean analyze help': INERT,
+    },
   },
-  'black isort pyupgrade ufmt': formatter('--check --check-only --diff', { ...CONFIG, '-l --line-length -t --target-version --profile --exclude --extend-exclude': 'text' }, PYTHON),
+  'black isort pyupgrade ufmt': formatter(
+    '--check --check-only --diff',
+    { ...CONFIG, '-l --line-length -t --target-version --profile --exclude --extend-exclude': 'text' },
+    PYTHON,
+  ),
   'autopep8 yapf autoflake docformatter': linter('-i --in-place', CONFIG, PYTHON),
-  'flake8 pylint pyflakes pycodestyle pydocstyle bandit vulture radon deptry interrogate lint-imports': linter('', { ...CONFIG, '-o --output --output-file': outputFile, '--load-plugins': code }),
-  'mypy dmypy pyright basedpyright ty pyrefly pytype': linter('', { ...CONFIG, '--cache-dir --html-report --txt-report --xml-report': output, '--junit-xml': outputFile, '--project': source, '-c --command': 'text', '--install-types': [] }),
+  'flake8 pylint pyflakes pycodestyle pydocstyle bandit vulture radon deptry interrogate lint-imports': linter('', {
+    ...CONFIG,
+    '-o --output --output-file': outputFile,
+    '--load-plugins': code,
+  }),
+  'mypy dmypy pyright basedpyright ty pyrefly pytype': linter('', {
+    ...CONFIG,
+    '--cache-dir --html-report --txt-report --xml-report': output,
+    '--junit-xml': outputFile,
+    '--project': source,
+    '-c --command': 'text',
+    '--install-types': [],
+  }),
   'pip-audit pipdeptree': { options: { '-r --requirement': source, '-o --output': outputFile } },
   'uvicorn gunicorn hypercorn daphne granian': SERVER,
   'fastapi streamlit': { subcommands: { 'dev run': SERVER, version: INERT } },
   flask: { options: SERVER.options, flags: '--debug', subcommands: { 'run routes': SERVER } },
   'django-admin django': {
-    subcommands: { 'test check runserver makemigrations showmigrations sqlmigrate migrate collectstatic makemessages compilemessages startapp startproject': builder(), 'version help': INERT, 'flush reset_db': DROP_DATA },
+    subcommands: {
+      'test check runserver makemigrations showmigrations sqlmigrate migrate collectstatic makemessages compilemessages startapp startproject':
+        builder(),
+      'version help': INERT,
+      'flush reset_db': DROP_DATA,
+    },
   },
   jupyter: { subcommands: { 'nbconvert execute lab notebook': NOTEBOOKS }, does: unlistedCommand },
-  'sphinx-build sphinx sphinx-autobuild': builder({ '-b -M -D -j -t': 'text', '-c': code, '-d': output, '-w': outputFile }, { operands: [code, output, source] }),
+  'sphinx-build sphinx sphinx-autobuild': builder(
+    { '-b -M -D -j -t': 'text', '-c': code, '-d': output, '-w': outputFile },
+    { operands: [code, output, source] },
+  ),
   'sphinx-apidoc pdoc': builder({ '-o --output-directory': output }, { operands: project }),
 };

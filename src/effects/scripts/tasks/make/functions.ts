@@ -26,7 +26,9 @@ export function substitute(pattern: string, replacement: string, text: string): 
 }
 
 function filter(patterns: string, text: string, keeps: boolean): string {
-  return each(text, (word) => (wordsOf(patterns).some((pattern) => stemOf(pattern, word) !== undefined) === keeps ? word : ''));
+  return each(text, (word) =>
+    wordsOf(patterns).some((pattern) => stemOf(pattern, word) !== undefined) === keeps ? word : '',
+  );
 }
 
 /** Each takes as many arguments as it names. Further commas belong to the last. */
@@ -39,7 +41,10 @@ export const TEXT_FUNCTIONS: Record<string, (first: string, second: string, thir
   'filter-out': (patterns, text) => filter(patterns, text, false),
   sort: (text) => [...new Set(wordsOf(text))].sort().join(' '),
   word: (index, text) => wordsOf(text)[Number(index) - 1] ?? '',
-  wordlist: (from, to, text) => wordsOf(text).slice(Number(from) - 1, Number(to)).join(' '),
+  wordlist: (from, to, text) =>
+    wordsOf(text)
+      .slice(Number(from) - 1, Number(to))
+      .join(' '),
   words: (text) => String(wordsOf(text).length),
   firstword: (text) => wordsOf(text)[0] ?? '',
   lastword: (text) => wordsOf(text).at(-1) ?? '',

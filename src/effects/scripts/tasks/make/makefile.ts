@@ -73,7 +73,11 @@ export class Makefile {
         if (isActive) this.recipe.push(raw.slice(1).replaceAll('\\\n\t', '\\\n'));
         continue;
       }
-      const line = raw.replace(/\\\n\s*/g, ' ').replace(/(?<!\\)#.*/s, '').replaceAll('\\#', '#').trim();
+      const line = raw
+        .replace(/\\\n\s*/g, ' ')
+        .replace(/(?<!\\)#.*/s, '')
+        .replaceAll('\\#', '#')
+        .trim();
       const [, name, operator = '='] = /^(?:(?:override|export)\s+)*define\s+([^\s:+?=]+)\s*(\S*=)?/.exec(line) ?? [];
       if (name !== undefined) {
         const start = at + 1;
@@ -99,7 +103,9 @@ export class Makefile {
   private holds(condition: string): boolean | undefined {
     const [, not, test, rest = ''] = /^if(n?)(eq|def)\s*(.*)/s.exec(condition) ?? [];
     if (test === 'def') return this.variables.isDefined(this.variables.expand(rest)) === (not === '');
-    const sides = rest.startsWith('(') ? splitArguments(rest.slice(1, -1), 2) : [...rest.matchAll(/"([^"]*)"|'([^']*)'/g)].map((match) => match[1] ?? match[2] ?? '');
+    const sides = rest.startsWith('(')
+      ? splitArguments(rest.slice(1, -1), 2)
+      : [...rest.matchAll(/"([^"]*)"|'([^']*)'/g)].map((match) => match[1] ?? match[2] ?? '');
     const [left = UNKNOWN, right = UNKNOWN] = sides.map((side) => this.variables.expand(side).trim());
     return isKnown(left + right) ? (left === right) === (not === '') : undefined;
   }
@@ -107,7 +113,8 @@ export class Makefile {
   private assign([written, operator, text]: Assignment, forced = false): void {
     const { variables } = this;
     const name = variables.expand(written);
-    const isDoubtful = this.branches.some(({ taken }) => taken === undefined) && /^:*=/.test(operator) && variables.isDefined(name);
+    const isDoubtful =
+      this.branches.some(({ taken }) => taken === undefined) && /^:*=/.test(operator) && variables.isDefined(name);
     variables.assign(name, operator, text, forced);
     if (isDoubtful) variables.assign(name, ':=', UNKNOWN, forced);
   }
@@ -117,9 +124,11 @@ export class Makefile {
     const assignment = assignmentIn(rest);
     const included = /^[-s]?include\s+(.*)/s.exec(line)?.[1];
     this.recipe = undefined;
-    if (/^export/.test(modifiers)) for (const name of wordsOf(assignment?.[0] ?? rest)) this.variables.exported.add(name);
+    if (/^export/.test(modifiers))
+      for (const name of wordsOf(assignment?.[0] ?? rest)) this.variables.exported.add(name);
     if (assignment) this.assign(assignment, modifiers.includes('override'));
-    else if (included !== undefined) for (const word of wordsOf(this.variables.expand(included))) this.includeWord(word);
+    else if (included !== undefined)
+      for (const word of wordsOf(this.variables.expand(included))) this.includeWord(word);
     else if (indexOutside(line, ':') >= 0) this.rule(line);
     else this.variables.expand(line);
   }
@@ -130,26 +139,35 @@ export class Makefile {
       const file = call.resolve(name);
       // Compilers write .d files, which hold no commands. A .env holds credentials, which must not reach a message.
       if (/\.d$|(^|\/)\.env[^/]*$/.test(name)) continue;
-      if (file === undefined) call.report({ kind: 'unknown', cause: 'value', what: 'Includes a makefile whose name is not known yet.' });
+      if (file === undefined)
+        call.report({ kind: 'unknown', cause: 'value', what: 'Includes a makefile whose name is not known yet.' });
       else this.include(name, file, textOf(call, file) ?? '');
     }
   }
 
   private rule(line: string): void {
     const colon = indexOutside(line, ':');
-    const targets = wordsOf(this.variables.expand(line.slice(0, colon).replace(/&$/, ''))).map((name) => name.replace(/^\.\/(?=.)/, ''));
+    const targets = wordsOf(this.variables.expand(line.slice(0, colon).replace(/&$/, ''))).map((name) =>
+      name.replace(/^\.\/(?=.)/, ''),
+    );
     const rest = line.slice(colon + 1).replace(/^:/, '');
     const semicolon = indexOutside(rest, ';');
     const head = semicolon < 0 ? rest : rest.slice(0, semicolon);
     const assignment = assignmentIn(head.replace(/^\s*(export|override|private)\s/, ''));
     if (assignment) {
-      for (const target of targets) this.targetVariables.set(target, [...(this.targetVariables.get(target) ?? []), assignment]);
+      for (const target of targets)
+        this.targetVariables.set(target, [...(this.targetVariables.get(target) ?? []), assignment]);
       return;
     }
     const [first = '', second] = this.variables.expand(head).split(/:(?!\/)/);
     const prerequisites = wordsOf((second ?? first).replace('|', ' '));
     this.recipe = semicolon < 0 ? [] : [rest.slice(semicolon + 1)];
-    const rule = { file: this.file, pattern: second === undefined ? undefined : first.trim(), prerequisites, recipe: this.recipe };
+    const rule = {
+      file: this.file,
+      pattern: second === undefined ? undefined : first.trim(),
+      prerequisites,
+      recipe: this.recipe,
+    };
     for (const target of targets) this.rules.set(target, [...(this.rules.get(target) ?? []), rule]);
     this.firstTarget ??= targets.find((target) => !/^\.[^/]*$|%/.test(target));
   }

@@ -35,7 +35,8 @@ export function runMake(call: Call, request: MakeRequest): void {
   const byDefault = wordsOf(variables.value('.DEFAULT_GOAL') || (makefile.firstTarget ?? ''));
   // make first brings its own makefiles up to date.
   for (const word of wordsOf(variables.value('MAKEFILE_LIST'))) if (makefile.rules.has(word)) build.target(call, word);
-  for (const goal of request.goals.length > 0 ? request.goals : byDefault) if (isNamed(call, goal)) build.target(call, goal);
+  for (const goal of request.goals.length > 0 ? request.goals : byDefault)
+    if (isNamed(call, goal)) build.target(call, goal);
 }
 
 class Build {
@@ -58,7 +59,9 @@ class Build {
     variables.step();
     const rules = this.rulesFor(call, name, depth);
     if (rules.length === 0) return;
-    const prerequisites = rules.flatMap((rule) => rule.prerequisites.map((each) => each.replace('%', () => stemOf(rule.pattern ?? '%', name) ?? '')));
+    const prerequisites = rules.flatMap((rule) =>
+      rule.prerequisites.map((each) => each.replace('%', () => stemOf(rule.pattern ?? '%', name) ?? '')),
+    );
     variables.scoped(() => {
       for (const assignment of targetVariables.get(name) ?? []) variables.assign(...assignment);
       for (const each of prerequisites) this.target(call, each, depth + 1);
@@ -80,7 +83,8 @@ class Build {
     const { rules } = this.makefile;
     const explicit = rules.get(name) ?? [];
     if (explicit.some(({ recipe }) => recipe.length > 0)) return explicit;
-    const canBeHad = (word: string): boolean => rules.has(word) || call.facts.entry(call.resolve(word) ?? '/') !== undefined;
+    const canBeHad = (word: string): boolean =>
+      rules.has(word) || call.facts.entry(call.resolve(word) ?? '/') !== undefined;
     const implicit = this.patterns.flatMap(([pattern, candidates]) => {
       const stem = stemOf(pattern, name);
       if (!stem || (pattern === '%' && depth > 0)) return [];
@@ -101,7 +105,8 @@ class Build {
     });
     const names = [...variables.exported, ...Object.keys(this.request.overrides)].filter((name) => /^\w+$/.test(name));
     const env: Variables = Object.fromEntries(names.map((name) => [name, variables.value(name)]));
-    if (Object.keys(this.request.overrides).length > 0) env.MAKEOVERRIDES = Object.keys(this.request.overrides).join(' ');
+    if (Object.keys(this.request.overrides).length > 0)
+      env.MAKEOVERRIDES = Object.keys(this.request.overrides).join(' ');
     const [shell = 'sh'] = wordsOf(variables.value('SHELL').replace(/^\S*env\s/, ''));
     for (const line of rules.has('.ONESHELL') ? [lines.join('\n')] : lines.filter((each) => each !== '')) {
       if (/(^|\/)(ba|da|k|z)?sh$/.test(shell)) call.shell(line, { env });

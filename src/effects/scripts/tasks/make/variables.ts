@@ -5,7 +5,17 @@ import type { Call } from '../../../call';
 import { environmentValue, matchingPaths, printed, type Variables as Values } from '../task';
 import { indexOutside, splitArguments, substitute, TEXT_FUNCTIONS, wordsOf } from './functions';
 
-const BUILT_IN: Values = { CC: 'cc', CXX: 'g++', CPP: 'cc -E', AR: 'ar', AS: 'as', LD: 'ld', RM: 'rm -f', MAKE: 'make', SHELL: '/bin/sh' };
+const BUILT_IN: Values = {
+  CC: 'cc',
+  CXX: 'g++',
+  CPP: 'cc -E',
+  AR: 'ar',
+  AS: 'as',
+  LD: 'ld',
+  RM: 'rm -f',
+  MAKE: 'make',
+  SHELL: '/bin/sh',
+};
 
 interface Variable {
   text: string;
@@ -121,10 +131,14 @@ export class Variables {
       case 'shell':
         return printed(this.call.shell(this.expand(text)));
       case 'wildcard':
-        return words().flatMap((glob) => this.wildcard(glob)).join(' ');
+        return words()
+          .flatMap((glob) => this.wildcard(glob))
+          .join(' ');
       case 'abspath':
       case 'realpath':
-        return words().map((word) => this.call.resolve(word) ?? UNKNOWN).join(' ');
+        return words()
+          .map((word) => this.call.resolve(word) ?? UNKNOWN)
+          .join(' ');
       case 'if':
         return this.choose(splitArguments(text, 3));
       case 'or':
@@ -133,11 +147,16 @@ export class Variables {
         return splitArguments(text).reduce((last, part) => last && this.expand(part).trim(), 'true');
       case 'foreach': {
         const [variable = '', list = '', body = ''] = splitArguments(text, 3);
-        return wordsOf(this.expand(list)).map((word) => this.withLocals([[variable.trim(), word]], body)).join(' ');
+        return wordsOf(this.expand(list))
+          .map((word) => this.withLocals([[variable.trim(), word]], body))
+          .join(' ');
       }
       case 'call': {
         const args = splitArguments(text).map((part) => this.expand(part));
-        return this.withLocals(args.map((value, at) => [String(at), value]), this.lookUp(args[0]?.trim() ?? '')?.text ?? '');
+        return this.withLocals(
+          args.map((value, at) => [String(at), value]),
+          this.lookUp(args[0]?.trim() ?? '')?.text ?? '',
+        );
       }
       case 'eval':
         this.evaluate(this.expand(text));
@@ -170,10 +189,13 @@ export class Variables {
   }
 
   private wildcard(glob: string): string[] {
-    const [, folder = '', pattern = ''] = /^((?:[^*]*\/)?)(.*)$/s.exec(glob.replace(/^~(?=\/)/, this.call.scope.home)) ?? [];
+    const [, folder = '', pattern = ''] =
+      /^((?:[^*]*\/)?)(.*)$/s.exec(glob.replace(/^~(?=\/)/, this.call.scope.home)) ?? [];
     const start = this.call.resolve(folder || '.');
     if (start === undefined || !isKnown(pattern) || /[?[]/.test(glob)) return [UNKNOWN];
-    return matchingPaths(this.call, start, pattern).map((path) => (path.startsWith(`${start}/`) ? folder + path.slice(start.length + 1) : path));
+    return matchingPaths(this.call, start, pattern).map((path) =>
+      path.startsWith(`${start}/`) ? folder + path.slice(start.length + 1) : path,
+    );
   }
 
   private file(text: string): string {
