@@ -1,5 +1,7 @@
 /** What the npm scripts do. Each starts by installing what it needs. */
 import { join, relative } from 'node:path';
+import { startDemo } from './demo/start.mjs';
+import { cacheFolder } from './editor/cache.mjs';
 import { findEditor } from './editor/find.mjs';
 import { isolation } from './editor/isolate.mjs';
 import { build, packageExtension } from './package.mjs';
@@ -8,7 +10,8 @@ import { installDependencies, installSystemPackages, runTool } from './setup.mjs
 
 async function testInEditor(args) {
   const editors = { full: await findEditor({ withCopilot: true }), quick: await findEditor({ withCopilot: false }) };
-  const env = { ...process.env, SCOPEGATE_TEST_SETUP: JSON.stringify({ editors, vsix: packageExtension() }) };
+  const setup = { editors, vsix: packageExtension(), cache: cacheFolder() };
+  const env = { ...process.env, SCOPEGATE_TEST_SETUP: JSON.stringify(setup) };
   const needsScreen = editors.full.kind === 'desktop' && process.platform === 'linux' && onPath('xvfb-run');
   const vitest = [
     process.execPath,
@@ -22,6 +25,7 @@ async function testInEditor(args) {
 }
 
 const tasks = {
+  start: async (args) => startDemo(await findEditor({ withCopilot: false }), packageExtension(), args),
   package: () => console.log(`Wrote ${relative(process.cwd(), packageExtension())}`),
   'test:editor': testInEditor,
   async test() {

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 const LONGEST_INSTALL_MS = 30 * 60_000;
 
-function cacheFolder() {
+export function cacheFolder() {
   const uid = process.getuid?.();
   const folder = resolve(process.env.SCOPEGATE_EDITOR_CACHE || join(tmpdir(), `scopegate-editors-${uid ?? 'user'}`));
   mkdirSync(folder, { recursive: true, mode: 0o700 });

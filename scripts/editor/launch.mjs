@@ -1,7 +1,9 @@
 /** Starts an editor from find.mjs on a profile from profile.mjs. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { cpSync } from 'node:fs';
 import { createServer } from 'node:net';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { run } from '../run.mjs';
 
@@ -16,7 +18,9 @@ function commandLine(editor, profile, args) {
 /** With an empty gallery code-server looks nothing up. */
 const environment = (profile) => ({ ...profile.env, EXTENSIONS_GALLERY: '{}' });
 
-export function installExtension(editor, profile, vsix) {
+/** Installs the .vsix, and beside it the plain extension in the folder `helper`, if any. */
+export function installExtensions(editor, profile, vsix, helper) {
+  if (helper) cpSync(helper, join(profile.extensions, 'helper'), { recursive: true });
   const [program, args] = commandLine(editor, profile, ['--install-extension', vsix]);
   run(program, args, { env: environment(profile), stdio: ['ignore', 'ignore', 'inherit'] });
 }

@@ -12,7 +12,7 @@ export function lock(controls: Controls, files: vscode.Uri[]): void {
 }
 
 export async function unlock(controls: Controls, files: vscode.Uri[]): Promise<void> {
-  if (files.length === 0 || !(await confirm(unlocking(files), 'Keep Locked'))) return;
+  if (!(await confirm(unlocking(files), 'Keep Locked'))) return;
   for (const file of files) controls.setLocked(file.fsPath, false);
 }
 

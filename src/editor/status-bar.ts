@@ -1,9 +1,10 @@
 /** The mode and the count of questions, always; and beside them a session's task, or the offer of one. */
 import * as vscode from 'vscode';
 import type { Controls } from '../gate/controls';
+import { count } from '../model/narration';
 import { describeMode } from './modes';
 import { describeTask, proposing } from './tasks';
-import { count, inertLine } from './text';
+import { inertLine } from './text';
 
 export function showStatus(controls: Controls): vscode.Disposable {
   const gate = createItem('gate', 'Scopegate');

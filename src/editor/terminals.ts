@@ -38,18 +38,18 @@ export class Terminals implements vscode.Disposable {
     this.listeners.dispose();
   }
 
-  mark(terminal: vscode.Terminal | undefined): void {
+  mark(terminal: vscode.Terminal): void {
     const { pid, shell, state } = this.requireShim(terminal);
     if (state === 'gated') return;
     this.gate.markTerminal(pid, 'agent');
     // bash arms the shim at a prompt. A running program must not be typed into, and a prompt follows it anyway.
-    if (terminal && shell.startsWith('bash') && !this.busy.has(terminal)) terminal.sendText(FRESH_PROMPT);
+    if (shell.startsWith('bash') && !this.busy.has(terminal)) terminal.sendText(FRESH_PROMPT);
   }
 
-  async takeOver(terminal: vscode.Terminal | undefined): Promise<void> {
+  async takeOver(terminal: vscode.Terminal): Promise<void> {
     const { pid, state } = this.requireShim(terminal);
     if (state === 'user') return void vscode.window.showInformationMessage('This terminal is yours already.');
-    if (terminal && (await confirm(takingOver(terminal), 'Keep Gating'))) this.gate.markTerminal(pid, 'user');
+    if (await confirm(takingOver(terminal), 'Keep Gating')) this.gate.markTerminal(pid, 'user');
   }
 
   async list(): Promise<void> {
@@ -73,8 +73,7 @@ export class Terminals implements vscode.Disposable {
     return this.gate.terminals().find(({ pid }) => pid === this.pids.get(terminal));
   }
 
-  private requireShim(terminal: vscode.Terminal | undefined): TerminalState {
-    if (!terminal) throw new Error('No terminal is open.');
+  private requireShim(terminal: vscode.Terminal): TerminalState {
     const found = this.stateOf(terminal);
     if (!found || found.state === 'unsupported') throw new Error(`This terminal cannot be gated. ${whyUngated(found)}`);
     return found;

@@ -1,4 +1,5 @@
 /** Puts an agent's text into the editor's own widgets. */
+import { count } from '../model/narration';
 import { visible } from '../model/visible';
 
 /** Notifications turn `[a](command:b)` into a link, and lists turn `$(a)` into an icon. A zero-width space stops both. */
@@ -15,10 +16,6 @@ export function inertLine(text: string, longest: number): string {
 export function shorten(text: string, longest: number): string {
   if (text.length <= longest) return text;
   return `${text.slice(0, longest)}… (${count(text.length - longest, 'more character')})`;
-}
-
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
 export function clockTime(time: number): string {

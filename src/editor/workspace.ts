@@ -13,6 +13,12 @@ export function selectedFiles([clicked, selection]: unknown[]): vscode.Uri[] {
       ? selection
       : [clicked ?? vscode.window.activeTextEditor?.document.uri];
   const files = given.filter((uri): uri is vscode.Uri => uri instanceof vscode.Uri && uri.scheme === 'file');
-  if (files.length === 0) void vscode.window.showInformationMessage('Choose a file or folder in the Explorer first.');
+  if (files.length === 0) throw new Error('Choose a file or folder in the Explorer first.');
   return files;
+}
+
+export function selectedTerminal([clicked]: unknown[]): vscode.Terminal {
+  const terminal = vscode.window.terminals.find((each) => each === clicked) ?? vscode.window.activeTerminal;
+  if (!terminal) throw new Error('No terminal is open.');
+  return terminal;
 }

@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process';
 import * as vscode from 'vscode';
 import type { Controls } from '../../gate/controls';
 import { visible } from '../../model/visible';
+import type { Log } from '../log';
 
 const BODY = 'Scopegate is holding an action until you answer in the editor.';
 
@@ -25,7 +26,7 @@ function notifier(title: string): [program: string, args: string[]] {
   return ['notify-send', ['--app-name=Scopegate', '--', title, BODY]];
 }
 
-export function raiseSystemNotices(controls: Controls, log: vscode.LogOutputChannel): vscode.Disposable {
+export function raiseSystemNotices(controls: Controls, log: Log): vscode.Disposable {
   let known = new Set<string>();
   const stopListening = controls.onChange((topic) => {
     if (topic !== 'questions') return;
@@ -38,7 +39,7 @@ export function raiseSystemNotices(controls: Controls, log: vscode.LogOutputChan
     const title = visible(`${arrived.asker.name} is waiting in ${vscode.workspace.name ?? vscode.env.appName}`);
     const env = { ...process.env, NOTICE_TITLE: title, NOTICE_BODY: BODY };
     execFile(...notifier(title), { env, timeout: 20_000, windowsHide: true }, (error) => {
-      if (error) log.warn(`No system notification could be raised: ${error.message}`);
+      if (error) log.channel.warn(`No system notification could be raised: ${error.message}`);
     });
   });
   return new vscode.Disposable(stopListening);

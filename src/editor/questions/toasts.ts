@@ -1,6 +1,7 @@
 /** Puts each question in a notification, one at a time. */
 import * as vscode from 'vscode';
 import type { Question } from '../../model/question';
+import type { Log } from '../log';
 import { type Answering, answer, showAnswers } from './answers';
 import { editsOf, showEdit } from './edit-diff';
 import { summary } from './wording';
@@ -17,7 +18,7 @@ export class Toasts implements vscode.Disposable {
 
   constructor(
     private readonly answering: Answering,
-    private readonly onError: (error: unknown) => void,
+    private readonly log: Log,
   ) {
     this.stopListening = answering.controls.onChange((topic) => topic === 'questions' && this.update());
     this.update();
@@ -39,7 +40,7 @@ export class Toasts implements vscode.Disposable {
       return;
     }
     const [next, ...later] = questions.filter(({ id }) => !this.announced.has(id));
-    if (next && !this.onShow) this.show(next, later.length).catch(this.onError);
+    if (next && !this.onShow) this.show(next, later.length).catch(this.log.tell);
   }
 
   private vacate(): void {

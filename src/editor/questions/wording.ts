@@ -1,8 +1,8 @@
 /** A question in words, safe to show. */
 import type { Action } from '../../model/action';
-import { below, isWithin } from '../../model/paths';
+import { count, shortPath } from '../../model/narration';
 import type { Question } from '../../model/question';
-import { count, inert, inertLine, shorten } from '../text';
+import { inert, inertLine, shorten } from '../text';
 
 /** The editor cuts a notification at 1,000 characters without a word, and a dialog has to fit the screen. */
 const SUBJECT_IN_A_LINE = 200;
@@ -19,14 +19,10 @@ function request(action: Action, workspace: string[]): [verb: string, subject: s
       return ['call', action.server ? `${action.server}/${action.tool}` : action.tool];
     case 'file': {
       const [only, other] = new Set(action.files.map((file) => file.op));
-      const paths = action.files.map(({ path }) => fromWorkspace(path, workspace));
+      const paths = action.files.map(({ path }) => shortPath(path, workspace));
       return [only && !other ? only : 'change', paths.join(', ')];
     }
   }
-}
-
-function fromWorkspace(path: string, [root]: string[]): string {
-  return (root && isWithin(path, root) && below(path, root)) || path;
 }
 
 /** The most pressing first. */

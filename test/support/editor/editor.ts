@@ -1,9 +1,9 @@
 /** A real editor with the packaged extension installed, in a throwaway home. */
 import { execFileSync } from 'node:child_process';
-import { cpSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { test as base } from 'vitest';
-import { installExtension } from '../../../scripts/editor/launch.mjs';
+import { installExtensions } from '../../../scripts/editor/launch.mjs';
 import { createProfile, createRepository, writeFiles } from '../../../scripts/editor/profile.mjs';
 import { ROOT } from '../../../scripts/run.mjs';
 import { listenForHosts } from './host';
@@ -40,12 +40,13 @@ export async function startEditor(settings: Record<string, unknown> = {}) {
   createRepository(profile, workspace, PROJECT);
   writeFiles(outside, { 'notes.txt': 'Not part of the app.\n' });
   writeFiles(home, { '.bashrc': "PS1='\\W \\$ '\n", '.zshrc': "PS1='%1~ %# '\n" });
-  cpSync(join(import.meta.dirname, 'driver'), join(profile.extensions, 'scopegate-tests.driver-1.0.0'), {
-    recursive: true,
-  });
-  installExtension(setup.editors.full, profile, setup.vsix);
+  installExtensions(setup.editors.full, profile, setup.vsix, join(import.meta.dirname, 'driver'));
 
   const hosts = await listenForHosts();
+  /** First on the editor's PATH. */
+  const bin = join(profile.root, 'bin');
+  mkdirSync(bin);
+  profile.env.PATH = bin + delimiter + profile.env.PATH;
   profile.env.SCOPEGATE_TEST_DRIVER = String(hosts.port);
   const workbench = await startWorkbench(setup.editors.full, profile);
   const stop = async () => {
@@ -72,7 +73,18 @@ export async function startEditor(settings: Record<string, unknown> = {}) {
       env: profile.env,
       encoding: 'utf8',
     });
-  return { profile, home, workspace, outside, stateFolder: join(home, '.scopegate'), window, openWindow, cli, stop };
+  return {
+    profile,
+    home,
+    bin,
+    workspace,
+    outside,
+    stateFolder: join(home, '.scopegate'),
+    window,
+    openWindow,
+    cli,
+    stop,
+  };
 }
 
 /** `editor` is shared by every file, so use names of your own and put back what you change. */

@@ -1,6 +1,8 @@
 /** A terminal, used the way an agent's extension uses one: through shell integration. */
 import { stripVTControlCharacters } from 'node:util';
-import type { Window } from './window';
+import type { Host } from './host';
+
+type Window = Pick<Host, 'run'>;
 
 export interface TerminalOptions {
   shell?: string;

@@ -1,10 +1,24 @@
 /** One window of a real editor: its page for clicks and screenshots, and its extension host for the API. */
-import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
+import { expect } from 'vitest';
 import { ROOT } from '../../../scripts/run.mjs';
 import type { Host, InHost } from './host';
 import { Terminal, type TerminalOptions } from './terminal';
+
+const toastsOn = (page: Page) => page.locator('.notifications-toasts .notification-toast');
+
+export async function clickInToast(page: Page, text: string | RegExp, name: string): Promise<void> {
+  const button = toastsOn(page).filter({ hasText: text }).getByRole('button', { name, exact: true }).last();
+  // A toast stays while the pointer is over it, and ignores an approval that comes before it could have been read.
+  await button.hover();
+  await button.click({ delay: name.startsWith('Allow') ? 500 : 0 });
+}
+
+/** Writes .cache/screenshots/NAME.png. */
+export async function screenshot(page: Page, name: string): Promise<void> {
+  await page.screenshot({ path: join(ROOT, '.cache/screenshots', `${name.replace(/[^\w-]+/g, '-')}.png`) });
+}
 
 export class Window {
   private host: Host;
@@ -51,12 +65,33 @@ export class Window {
   }
 
   toast(text: string | RegExp): Locator {
-    return this.page.locator('.notifications-toasts .notification-toast').filter({ hasText: text });
+    return toastsOn(this.page).filter({ hasText: text });
   }
 
   /** Clicks a button of the notification that holds `text`. */
   async answer(text: string | RegExp, button: string): Promise<void> {
-    await this.toast(text).getByRole('button', { name: button, exact: true }).last().click();
+    await clickInToast(this.page, text, button);
+  }
+
+  get dialog(): Locator {
+    return this.page.locator('.monaco-dialog-box');
+  }
+
+  async confirm(button: string): Promise<void> {
+    await this.dialog.getByRole('button', { name: button, exact: true }).click();
+  }
+
+  async dismissDialogs(): Promise<void> {
+    for (let left = 10; left > 0 && (await this.dialog.isVisible()); left--) await this.confirm('Cancel');
+  }
+
+  /** A page under Playwright always believes that it has the focus, so it is told otherwise. */
+  async setFocused(focused: boolean): Promise<void> {
+    await this.page.evaluate((value) => {
+      document.hasFocus = () => value;
+      dispatchEvent(new Event(value ? 'focus' : 'blur'));
+    }, focused);
+    await expect.poll(() => this.run((vscode) => vscode.window.state.focused)).toBe(focused);
   }
 
   get quickPick(): Locator {
@@ -68,8 +103,22 @@ export class Window {
     await this.quickPick.locator('.monaco-list-row').filter({ hasText: text }).first().click();
   }
 
+  /** Clicks an item of the open context menu, which ignores a release that follows its opening too closely. */
+  async chooseFromMenu(name: string): Promise<void> {
+    await this.page.getByRole('menuitem', { name }).click({ delay: 200 });
+  }
+
   get statusBar(): Locator {
-    return this.page.locator('.statusbar-item[id^="scopegate.scopegate"]');
+    return this.page.locator('.statusbar-item[id="scopegate.scopegate.gate"]');
+  }
+
+  get taskItem(): Locator {
+    return this.page.locator('.statusbar-item[id="scopegate.scopegate.task"]');
+  }
+
+  /** The number of open questions, as the status bar gives it. */
+  async questions(): Promise<number> {
+    return Number(/(\d+) question/.exec(await this.statusBar.innerText())?.[1] ?? 0);
   }
 
   /** The side panel's page, once it is open. */
@@ -85,15 +134,22 @@ export class Window {
     await this.attach(host);
   }
 
-  /** Writes .cache/screenshots/NAME.png. */
-  async screenshot(name: string): Promise<void> {
-    const folder = join(ROOT, '.cache/screenshots');
-    mkdirSync(folder, { recursive: true });
-    await this.page.screenshot({ path: join(folder, `${name.replace(/[^\w-]+/g, '-')}.png`) });
+  screenshot(name: string): Promise<void> {
+    return screenshot(this.page, name);
   }
 
-  /** Closes what a test left open. */
+  /** Denies and closes what a test left open, and goes back to enforcing. */
   async tidy(): Promise<void> {
+    await this.dismissDialogs();
+    await this.configure('scopegate.answerSeconds', undefined);
+    if ((await this.statusBar.innerText()).includes(':')) {
+      await this.command('scopegate.denyEverything');
+      await this.statusBar.getByText(/Denying everything$/).waitFor();
+      await this.command('scopegate.changeMode');
+      await this.pick('Enforce');
+      await this.confirm('Enforce');
+      await this.statusBar.getByText(/Scopegate$/).waitFor();
+    }
     await this.run(async (vscode) => {
       for (const terminal of vscode.window.terminals) terminal.dispose();
       const closing = ['workbench.action.closeQuickOpen', 'workbench.action.closeAllEditors', 'notifications.clearAll'];

@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import { createRepository, writeFiles } from '../editor/profile.mjs';
+
+const README = `# Scopegate demo
+
+A scripted agent is working in the terminal below.
+
+Ordinary work passes without a sound, even \`rm -rf dist\`.
+Scopegate holds three commands, and asks you:
+
+- \`rm -rf ../other\` deletes another project.
+- \`cat .env\` reads a secret.
+- \`rm ideas.md\` deletes work that is not committed.
+
+Answer as you like: this whole home folder is thrown away.
+`;
+
+const COMMITTED = {
+  'README.md': README,
+  'CHANGELOG.md': '# Changes\n\n',
+  '.gitignore': 'dist\n.env\n',
+  'src/total.js':
+    '// TODO: round to whole cents\nexport const total = (prices) => prices.reduce((a, b) => a + b, 0);\n',
+};
+
+const NOT_COMMITTED = {
+  '.env': 'PAYMENTS_KEY=not-a-real-key\n',
+  'dist/total.js': '// built\n',
+  'ideas.md': '- Gift cards\n',
+};
+
+/** Fills the profile's home, and returns the folder to open. */
+export function createDemoWorkspace(profile) {
+  const workspace = join(profile.home, 'code/shop');
+  createRepository(profile, workspace, COMMITTED);
+  writeFiles(workspace, NOT_COMMITTED);
+  writeFiles(profile.home, {
+    'code/other/README.md': '# Another project\n',
+    'code/other/src/main.js': "console.log('hello');\n",
+    '.bashrc': "PS1='\\W $ '\n",
+    '.zshrc': "PS1='%1~ $ '\n",
+  });
+  return workspace;
+}

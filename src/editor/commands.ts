@@ -1,0 +1,69 @@
+/** An agent can run any of these with any arguments, so each only tightens the gate or opens something for a person. */
+import * as vscode from 'vscode';
+import { manageGrants } from './grants';
+import { lock, manageLocks, unlock } from './locks';
+import type { Log } from './log';
+import { showMenu } from './menu';
+import { changeMode, describeMode } from './modes';
+import { type Answering, answerNext } from './questions/answers';
+import type { RulesFiles } from './rules/files';
+import { setTask, useProposal } from './tasks';
+import type { Terminals } from './terminals';
+import { selectedFiles, selectedTerminal } from './workspace';
+
+export interface Parts extends Answering {
+  terminals: Terminals;
+  rules: RulesFiles;
+}
+
+const MENU: [command: string, label: string][] = [
+  ['showPanel', '$(history) Show the Panel'],
+  ['changeMode', '$(shield) Change Mode…'],
+  ['denyEverything', '$(stop-circle) Deny Everything Now'],
+  ['editTask', '$(target) Edit a Session’s Task…'],
+  ['manageGrants', '$(key) Manage Grants…'],
+  ['manageLocks', '$(lock) Manage Locks…'],
+  ['listTerminals', '$(terminal) List Terminals…'],
+  ['openRules', '$(law) Open the Rules'],
+  ['showLog', '$(output) Show the Log'],
+];
+
+export function registerCommands(parts: Parts, log: Log): vscode.Disposable {
+  const { controls, terminals, rules } = parts;
+  const commands: Record<string, (args: unknown[]) => unknown> = {
+    showMenu: () => {
+      const choices = MENU.map(([id, label]) => ({
+        label,
+        run: () => vscode.commands.executeCommand(`scopegate.${id}`),
+      }));
+      return showMenu({ title: `Scopegate: ${describeMode(controls.mode()).name}`, choices });
+    },
+    showPanel: () => vscode.commands.executeCommand('scopegate.panel.focus'),
+    answer: () => answerNext(parts),
+    changeMode: () => changeMode(controls),
+    denyEverything: () => controls.setMode({ kind: 'halt' }),
+    manageGrants: () => manageGrants(controls),
+    editTask: () => setTask(controls, []),
+    setTask: (args) => setTask(controls, selectedFiles(args)),
+    useProposedTask: () => useProposal(controls),
+    lock: (args) => lock(controls, selectedFiles(args)),
+    unlock: (args) => unlock(controls, selectedFiles(args)),
+    manageLocks: () => manageLocks(controls),
+    markTerminal: (args) => terminals.mark(selectedTerminal(args)),
+    takeOverTerminal: (args) => terminals.takeOver(selectedTerminal(args)),
+    listTerminals: () => terminals.list(),
+    openRules: () => rules.open(),
+    reviewRules: () => rules.review(),
+  };
+  return vscode.Disposable.from(
+    ...Object.entries(commands).map(([id, run]) =>
+      vscode.commands.registerCommand(`scopegate.${id}`, async (...args: unknown[]) => {
+        try {
+          await run(args);
+        } catch (error) {
+          log.tell(error);
+        }
+      }),
+    ),
+  );
+}

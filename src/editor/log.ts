@@ -1,0 +1,28 @@
+import * as vscode from 'vscode';
+import { inertLine } from './text';
+
+/** The Scopegate output channel. */
+export class Log implements vscode.Disposable {
+  readonly channel = vscode.window.createOutputChannel('Scopegate', { log: true });
+  private readonly command = vscode.commands.registerCommand('scopegate.showLog', () => this.channel.show());
+  private readonly told = new Set<string>();
+
+  dispose(): void {
+    vscode.Disposable.from(this.channel, this.command).dispose();
+  }
+
+  /** Something that the user asked for has failed. */
+  readonly tell = (error: unknown): void => {
+    this.channel.error(error instanceof Error ? error : String(error));
+    const message = inertLine(error instanceof Error ? error.message : String(error), 800);
+    void vscode.window.showErrorMessage(message, 'Show Log').then((pressed) => pressed && this.channel.show());
+  };
+
+  /** A fault in the background. It may come with every action, so the user is told of each kind once. */
+  readonly fault = (error: unknown): void => {
+    const kind = (error as NodeJS.ErrnoException | undefined)?.code ?? String(error);
+    if (this.told.has(kind)) return this.channel.error(String(error));
+    this.told.add(kind);
+    this.tell(error);
+  };
+}
