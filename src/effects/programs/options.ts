@@ -10,6 +10,7 @@ export interface GivenOption {
   name: string;
   value?: string;
   role?: Role;
+  operandsBefore?: number;
 }
 
 export class CommandLine implements Arguments {
@@ -23,7 +24,6 @@ export class CommandLine implements Arguments {
   unlisted: string[] = [];
   /** Words taken as values that are operands if an option was misread. */
   strays: string[] = [];
-  /** A word that is only known at run time stands where an option could. */
   wild = false;
 
   constructor(readonly chain: Program[]) {}
@@ -207,7 +207,8 @@ class Parser {
     roles.forEach((role, index) => {
       const isSeparate = index > 0 || attached === undefined;
       const value = isSeparate ? this.words[this.next++] : attached;
-      this.line.given.push(value === undefined ? { name } : { name, value, role });
+      const operandsBefore = this.line.operands.length;
+      this.line.given.push(value === undefined ? { name } : { name, value, role, operandsBefore });
       if (value !== undefined && isSeparate && guessed && this.open) this.line.strays.push(value);
     });
   }

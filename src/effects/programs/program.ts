@@ -67,11 +67,13 @@ export interface Arguments {
   /** The subcommands that led here: `['pr', 'view']` */
   subcommand: string[];
   /** Options in order, by their full spelling, the parents' included. */
-  given: { name: string; value?: string }[];
+  given: { name: string; value?: string; operandsBefore?: number }[];
   /** What the roles read and may print: the standard input, if there was no operand to read. */
   inputs: Stream[];
   /** In an open program: the places of operands that may be the value of the unlisted option before them. */
   doubtful: Map<number, string>;
+  /** A word that is only known at run time stands where an option could. */
+  wild: boolean;
   /** `has('-f --force')`. False after a later `--no-force`, and for `--force=false`. */
   has(spellings: string): boolean;
   /** The last one given. */

@@ -1,0 +1,120 @@
+/** openssl, gpg and age. Keys that they only use are settings; keys that they print are read. */
+import { isWild, type Stream } from '../../../shell/text';
+import type { Call } from '../../call';
+import type { Arguments, Program, Programs } from '../program';
+import { readInput } from '../roles';
+import { A_TOKEN, derived } from '../streams';
+import { writeOutput } from './reading';
+
+/** `pass:text`, `env:NAME` or `file:path` */
+function password(call: Call, source: string): void {
+  if (source.startsWith('file:') || isWild(source.charAt(0)))
+    call.read(source.replace(/^file:/, ''), { purpose: 'load' });
+}
+
+const OPENSSL_OPTIONS: Program['options'] = {
+  '-out': 'text',
+  '-in': 'text',
+  '-keyout -writerand -sess_out -keylogfile -msgfile -CAserial': 'write',
+  '-key -inkey -signkey -CAkey -CA -CAfile -cert -certfile -untrusted -sign -verify -prverify -signature': 'settings',
+  '-kfile -rand -sigfile -paramfile -peerkey': 'settings',
+  '-config -extfile': 'load',
+  '-engine -provider -provider-path': 'unknown',
+  '-pass -passin -passout -password': password,
+  '-subj -days -newkey -addext -algorithm -pkeyopt -inform -outform -name -k -K -iv -iter -md -hmac -checkend': 'text',
+  '-servername -extensions -set_serial -ext -nameopt -starttls -alpn -purpose -macopt -sigopt': 'text',
+};
+
+const CONVERTS: Program = {
+  open: true,
+  does: (call, args) => {
+    // Certificates and public halves can be taken from a key without showing it.
+    const hidesKey = args.has('-pubout -nokeys') || (args.has('-noout') && !args.has('-text'));
+    const showsAnything = !hidesKey && !/^(x509|req|crl)$/.test(args.subcommand[0] ?? '');
+    const input = readInput(call, args.value('-in') ?? '-', showsAnything ? {} : { purpose: 'load' });
+    if (showsAnything) args.inputs.push(input);
+    return writeOutput(call, args, args.value('-out'));
+  },
+};
+
+const GENERATES: Program = {
+  open: true,
+  does: (call, args) => {
+    const content = writeOutput(call, args, args.value('-out'));
+    return args.subcommand[0] === 'rand' && args.has('-hex') ? A_TOKEN : content;
+  },
+};
+
+function gpg(call: Call, args: Arguments): Stream {
+  if (args.has('--export-secret-keys --export-secret-subkeys'))
+    call.report({ kind: 'reveal', what: 'Prints a private key.' });
+  if (args.has('--import --gen-key --generate-key --full-generate-key --quick-generate-key --delete-keys')) {
+    call.report({ kind: 'machine', program: 'gpg', what: 'Changes your keyring.' });
+  }
+  const makes = args.has('-e --encrypt -c --symmetric -s --sign -b --detach-sign --clearsign --clear-sign --dearmor');
+  const namesKeys =
+    args.has(`-k --list-keys -K --list-secret-keys --list-sigs --fingerprint --export --export-secret-keys
+    --export-secret-subkeys --delete-keys --quick-generate-key --card-status`);
+  const files = namesKeys ? [] : args.operands;
+  const purpose = args.has('--verify') ? 'measure' : undefined;
+  args.inputs.push(call.stdin, ...files.map((word) => readInput(call, word, { purpose })));
+  const prints = args.has('-d --decrypt --verify --import --show-keys --list-packets');
+  const [file] = files;
+  if (args.has('-o') || file === undefined || file === '-' || prints) return writeOutput(call, args, args.value('-o'));
+  const suffix = args.has('-a --armor --clearsign --clear-sign')
+    ? '.asc'
+    : args.has('-b --detach-sign')
+      ? '.sig'
+      : '.gpg';
+  return writeOutput(call, args, makes ? file + suffix : file.replace(/\.(gpg|asc|pgp|sig)$/, ''));
+}
+
+export const CRYPTO: Programs = {
+  openssl: {
+    style: 'words',
+    options: OPENSSL_OPTIONS,
+    subcommands: {
+      'version list ciphers help errstr prime speed info': { open: true },
+      'rand genrsa genpkey ecparam dhparam': GENERATES,
+      'x509 req crl rsa ec pkey pkcs7 pkcs8 pkcs12 asn1parse pkeyutl rsautl enc base64 aes-256-cbc aes-128-cbc passwd':
+        CONVERTS,
+      'dgst md5 sha1 sha256 sha384 sha512 verify': {
+        open: true,
+        operands: 'measure',
+        does: (call, args) => writeOutput(call, args, args.value('-out')),
+      },
+      s_client: {
+        open: true,
+        options: { '-connect -host -proxy': 'text', '-unix -early_data': 'unknown' },
+        does: (call, args) => {
+          const addresses = [...args.values('-connect'), ...args.operands.filter((word) => word.includes(':'))];
+          const isSilent = call.stdin.text.trim().length <= 1 && !isWild(call.stdin.text);
+          for (const address of addresses)
+            call.connect(address, isSilent ? 'fetch' : 'send', isSilent ? [] : [call.stdin]);
+          return derived([{ text: '', downloaded: true }]);
+        },
+      },
+    },
+  },
+  'gpg gpg2': {
+    flags: `-e --encrypt -c --symmetric -s --sign -b --detach-sign --clearsign --clear-sign --dearmor -d --decrypt --verify
+      --import --show-keys --list-packets -k --list-keys -K --list-secret-keys --list-sigs --fingerprint --export
+      --export-secret-keys --export-secret-subkeys --delete-keys --gen-key --generate-key --full-generate-key
+      --quick-generate-key --card-status -a --armor --batch --yes -q --quiet -v --verbose --with-colons --with-fingerprint
+      --with-keygrip --no-tty`,
+    options: {
+      '-o --output': 'text',
+      '-r --recipient -u --local-user --default-key --keyid-format --cipher-algo --digest-algo --passphrase': 'text',
+      '--pinentry-mode --passphrase-fd --status-fd --trust-model': 'text',
+      '--passphrase-file': 'settings',
+      '--homedir': 'write-tree',
+    },
+    does: gpg,
+  },
+  'age rage': {
+    flags: '-e --encrypt -d --decrypt -a --armor -p --passphrase',
+    options: { '-r --recipient': 'text', '-R --recipients-file -i --identity': 'settings', '-o --output': 'text' },
+    operands: 'read',
+    does: (call, args) => writeOutput(call, args, args.value('-o')),
+  },
+};
