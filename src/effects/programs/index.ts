@@ -1,4 +1,5 @@
 /** Every program that Scopegate knows. */
+import { FILE_FAMILIES } from './files';
 import type { Handler, Program, Programs } from './program';
 import { byName } from './spellings';
 import { TOOLCHAINS } from './toolchains';
@@ -6,6 +7,7 @@ import { TOOLCHAINS } from './toolchains';
 /** One line a family. No name may be in two. */
 export const FAMILIES: Programs[] = [
   // Files and text
+  ...FILE_FAMILIES,
   // Toolchains and task runners
   ...TOOLCHAINS,
 ];

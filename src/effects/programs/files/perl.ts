@@ -79,7 +79,7 @@ class PerlScanner {
     const interpolates = !/^(q|tr|y)$/.test(kind);
     const isPlain = (part: string | undefined): boolean =>
       part !== undefined &&
-      !(interpolates && runsCode(part.replace(/\\[^c]/gs, (escape) => (escape[1] === opening ? opening : ' '))));
+      !(interpolates && runsCode(part.replace(/\\[^c]/gs, (pair) => (pair[1] === opening ? opening : ' '))));
     return !flags.includes('e') && parts.every(isPlain);
   }
 

@@ -105,7 +105,7 @@ class RegexParser {
     if (!bounds) return false;
     const last = pieces.at(-1);
     // Programs disagree on a repeat of nothing, of an anchor or of a repeat.
-    if (!last || last.min !== 1 || last.max !== 1 || 'isAnchor' in last.atom) throw new Unsupported();
+    if (last?.min !== 1 || last.max !== 1 || 'isAnchor' in last.atom) throw new Unsupported();
     [last.min, last.max] = bounds;
     last.isLazy = this.dialect === 'perl' && this.eat('?');
     return true;
