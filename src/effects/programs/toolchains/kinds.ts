@@ -166,7 +166,7 @@ export function settings(reads: string, rest: Program = GLOBAL_CONFIG): Program 
  * Completes a family's tables. Toolchains take options from plug-ins, so no list of them can be whole: an option that is
  * not listed passes, unless its value is a place outside the workspace.
  */
-export function toolchain(programs: Programs, inherited: string[] = []): Programs {
+export function toolchain(programs: Programs, inherited?: string[]): Programs {
   const entries = Object.entries(programs).map(([names, program]) => [
     names,
     typeof program === 'function' ? program : complete(program, inherited),
@@ -174,12 +174,12 @@ export function toolchain(programs: Programs, inherited: string[] = []): Program
   return Object.fromEntries(entries);
 }
 
-function complete(program: Program, inherited: string[]): Program {
-  const listed = [...inherited, ...Object.keys({ ...program.options, ...program.optional })];
+function complete(program: Program, inherited: string[] | undefined): Program {
+  const listed = [...(inherited ?? []), ...Object.keys({ ...program.options, ...program.optional })];
   const does = program.does ?? (program.subcommands && !program.operands ? unlistedCommand : undefined);
   return {
     open: true,
-    style: 'words',
+    style: inherited ? undefined : 'words',
     ...program,
     subcommands: program.subcommands && toolchain(program.subcommands, listed),
     does: (call, args) => {

@@ -1,12 +1,13 @@
-/** The command lines of make, just and mise. Their files are read in scripts/tasks. */
+/** The command lines of make, just, mise and Task. Their files are read in scripts/tasks. */
 import { parentOf } from '../../../model/paths';
-import { TOKEN } from '../../../shell/text';
+import { quote, TOKEN } from '../../../shell/text';
 import type { Call } from '../../call';
 import { JUSTFILES, Just } from '../../scripts/tasks/just';
 import { runMake } from '../../scripts/tasks/make/run';
 import { nearest, textOf } from '../../scripts/tasks/manifest';
 import { Mise, miseTools } from '../../scripts/tasks/mise';
 import type { Variables } from '../../scripts/tasks/task';
+import { TASKFILES, Taskfile } from '../../scripts/tasks/taskfile';
 import type { Arguments, Program, Programs } from '../program';
 import { newDependency } from './dependencies';
 import {
@@ -81,6 +82,26 @@ function just(call: Call, args: Arguments): void {
     new Just(call, file, overrides, workingFolder).run(
       folder === undefined ? words : [...(recipe ? [recipe] : []), ...words.slice(1)],
     );
+}
+
+const TASK_QUERIES = '-l --list -a --list-all --summary -n --dry --status';
+
+function task(call: Call, args: Arguments): void {
+  const named = args.value('--taskfile');
+  const file =
+    named === undefined
+      ? nearest(args.has('-g') ? call.in(call.scope.home) : call, TASKFILES)
+      : (call.resolve(named) ?? named);
+  // With no Taskfile, `task` is some other program.
+  if (file === undefined) unlistedCommand(call, args);
+  else if (!args.has(TASK_QUERIES)) {
+    const own = args.operands.slice(0, args.beforeDashes);
+    const names = own.filter((word) => !ASSIGNMENT.test(word));
+    const variables = { ...assignments(own), CLI_ARGS: args.operands.slice(own.length).map(quote).join(' ') };
+    worksIn(call, parentOf(file));
+    const taskfile = new Taskfile(call, file, parentOf(file));
+    for (const name of names.length > 0 ? names : ['default']) taskfile.run(name, variables);
+  }
 }
 
 function needsTool(call: Call, spec: string): void {
@@ -178,4 +199,14 @@ export const taskRunners: Programs = {
     does: just,
   },
   mise,
+  'task go-task': {
+    flags: TASK_QUERIES,
+    options: {
+      '-d --dir': 'folder',
+      '-t --taskfile': 'text',
+      '-o --output -C --concurrency -I --interval': 'text',
+      '-g --global': [],
+    },
+    does: task,
+  },
 };

@@ -1,4 +1,5 @@
 /** Finding and parsing the files in which projects declare their tasks and packages. */
+import { load as parseYaml } from 'js-yaml';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { childOf, upFrom } from '../../../model/paths';
@@ -32,6 +33,7 @@ export function tableParser(parse: (text: string) => unknown): (text: string) =>
 }
 
 export const json = tableParser(parseJsonc);
+export const yaml = tableParser(parseYaml);
 export const toml = tableParser(parseToml);
 
 export function isTable(value: unknown): value is Table {

@@ -2,7 +2,7 @@
 import { childOf, isWithin, nameOf, parentOf, upFrom } from '../../../model/paths';
 import { isKnown, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
-import { json, nearest, readTasks, type Table, tableAt, textAt, textOf, textsAt } from './manifest';
+import { json, nearest, readTasks, type Table, tableAt, textAt, textOf, textsAt, yaml } from './manifest';
 import { inTask, isNamed, matchingPaths, wildcard, withArguments } from './task';
 
 const MANIFEST = 'package.json';
@@ -61,13 +61,11 @@ export function runScript(call: Call, folder: string, name: string, args: string
 
 function memberGlobs(call: Call, folder: string): string[] {
   const manifest = manifestIn(call, folder);
-  const pnpm = call.facts.text(childOf(folder, 'pnpm-workspace.yaml')) ?? '';
-  const list = /^packages:(.*(?:\r?\n(?:[ \t#-].*)?)*)/m.exec(pnpm)?.[1]?.replace(/#.*/g, '') ?? '';
   return [
     ...textsAt(manifest, 'workspaces'),
     ...textsAt(manifest, 'workspaces', 'packages'),
     ...textsAt(json(call.facts.text(childOf(folder, 'lerna.json')) ?? ''), 'packages'),
-    ...list.split(/[\s,'"[\]]+/).filter((word) => word !== '' && word !== '-'),
+    ...textsAt(yaml(call.facts.text(childOf(folder, 'pnpm-workspace.yaml')) ?? ''), 'packages'),
   ].filter((glob) => !glob.startsWith('!'));
 }
 

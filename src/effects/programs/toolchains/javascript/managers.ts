@@ -1,229 +1,34 @@
-/** npm, pnpm, yarn and bun. They share most commands; each one's own follow in its table. */
-import { childOf } from '../../../../model/paths';
-import { isKnown, type Stream } from '../../../../shell/text';
+import type { Stream } from '../../../../shell/text';
 import type { Call } from '../../../call';
-import {
-  currentPackage,
-  mayHaveScript,
-  monorepo,
-  runScript,
-  runScripts,
-  scriptNames,
-  selectPackages,
-} from '../../../scripts/tasks/package-json';
+import { selectPackages } from '../../../scripts/tasks/package-json';
 import { withArguments } from '../../../scripts/tasks/task';
 import type { Arguments, Program, Programs } from '../../program';
-import { newDependency, registry } from '../dependencies';
-import {
-  builder,
-  CHANGE_REGISTRY,
-  CLEARS_CACHE,
-  changesMachine,
-  commandOf,
-  GLOBAL_CONFIG,
-  GLOBAL_INSTALL,
-  INERT,
-  INSTALLS_GLOBALLY,
-  isOn,
-  type Options,
-  PUBLISH,
-  revealsToken,
-  SIGN_IN,
-  settings,
-} from '../kinds';
+import { newDependency } from '../dependencies';
+import { builder, GLOBAL_INSTALL, INERT, PUBLISH, SIGN_IN, settings } from '../kinds';
 import { code, exists, output, outputFile, source, worksIn } from '../places';
-import { install, needsPackage, runInitializer, runInstalled, runPackage } from './packages';
-
-const FILTERS = '--filter -F --filter-prod --workspace';
-const FLAGS =
-  '-g --global -r --recursive --workspaces --ws --ignore-scripts --dry-run --workspace-root --include-workspace-root';
-/** Switches that may stand before a command's name. */
-const QUIET_FLAGS =
-  '-s --silent -q --quiet --verbose -y --yes --no --if-present --offline --prefer-offline --prefer-online --color --json --force -f --frozen-lockfile --immutable --parallel --stream --sequential --bail --aggregate-output --fail-if-no-match --non-interactive --legacy-peer-deps --ignore-engines --install --bun -b --hot --watch --smol --check --inspect -T --top-level --production -D';
-const COMMON: Options = {
-  '--registry': registry,
-  '--cache --cache-folder --cache-dir --store-dir --modules-folder --modules-dir --virtual-store-dir --logs-dir':
-    output,
-  '--userconfig --globalconfig --use-yarnrc': 'load',
-  '--script-shell': (call, shell) => {
-    if (!/(^|\/)(ba|da|z)?sh$/.test(shell)) call.run([shell]);
-  },
-  '--node-options': (call, options) => call.run(['node', ...options.split(/\s+/), '-e', '']),
-  '--loglevel --reporter --tag --otp --access --omit --include --location --depth --before --os --cpu --scope --save-prefix --audit-level --install-strategy --network-timeout --network-concurrency --workspace-concurrency --mutex --linker':
-    'text',
-};
-
-/** The calls that a command becomes once workspace filters are applied. */
-function selected(call: Call, args: Arguments): Call[] {
-  const filters = args.values(FILTERS).concat(call.name === 'npm' ? args.values('-w') : []);
-  const root = (): string[] => [monorepo(call)?.root ?? '.'];
-  if (filters.length === 0 && !args.has('-r --recursive --workspaces --ws')) {
-    return call.name === 'pnpm' && args.has('-w --workspace-root') ? root().map((folder) => call.in(folder)) : [call];
-  }
-  const folders = [...selectPackages(call, filters), ...(args.has('--include-workspace-root') ? root() : [])];
-  return folders.map((folder) => call.in(folder));
-}
-
-/** It runs once in each selected package. */
-function inPackages(does: (call: Call, args: Arguments) => unknown, rest: Program = {}): Program {
-  return {
-    ...rest,
-    does: (call, args) => {
-      for (const each of selected(call, args)) does(each, args);
-    },
-  };
-}
-
-function isGlobal(args: Arguments): boolean {
-  return isOn(args, '-g --global') || args.value('--location') === 'global';
-}
-
-function installs(specsOf: (args: Arguments) => string[], scripts: boolean): Program {
-  return {
-    does: (call, args) => {
-      if (isOn(args, '--dry-run')) return;
-      if (isGlobal(args)) {
-        changesMachine(call, `${commandOf(call, args)} -g`, INSTALLS_GLOBALLY);
-        for (const spec of specsOf(args)) needsPackage(call, spec);
-      } else install(call, specsOf(args), { scripts: scripts && !isOn(args, '--ignore-scripts') });
-    },
-  };
-}
-
-/** Follows a script, and says whether there is one. */
-function script(call: Call, [name, ...args]: string[]): boolean {
-  const folder = currentPackage(call);
-  if (name === undefined || folder === undefined) return false;
-  const pattern = /^\/(.+)\/$/.exec(name)?.[1]?.match(/[\w:-]{2,}/g);
-  const names = pattern
-    ? scriptNames(call, folder).filter((each) => pattern.some((part) => each.includes(part)))
-    : [name];
-  if (isKnown(name) && !names.some((each) => mayHaveScript(call, folder, each))) return false;
-  worksIn(call, folder);
-  for (const each of names) runScript(call, folder, each, args[0] === '--' ? args.slice(1) : args);
-  return true;
-}
-
-/** A word that is no command of the manager is a script, or else a package's command. */
-function scriptOrCommand(call: Call, args: Arguments, words = args.operands): void {
-  const calls = selected(call, args);
-  const ran = calls.filter((each) => script(each, words));
-  // These names are scripts by convention: `test` must not become the shell's.
-  if (ran.length > 0 || /^(test|start|build|dev|lint)$/.test(words[0] ?? '')) return;
-  for (const each of calls) runInstalled(each, words);
-}
-
-function namedScript(name: string): Program {
-  return inPackages((call, { operands }) => script(call, [name, ...operands]), { help: false });
-}
-
-function lifecycle(names: string, rest: Program = {}): Program {
-  return inPackages((call, args) => {
-    const folder = currentPackage(call);
-    worksIn(call, folder);
-    if (folder !== undefined && !isOn(args, '--ignore-scripts')) runScripts(call, folder, names.split(' '));
-    rest.does?.(call, args);
-  }, rest);
-}
-
-function editsManifest(call: Call): void {
-  const folder = currentPackage(call);
-  if (folder !== undefined) call.write(childOf(folder, 'package.json'), { how: 'edit' });
-}
-
-function execute(call: Call, args: Arguments): Stream | undefined {
-  const packages = args.values('-p --package');
-  const text = args.value('-c --call');
-  if (text === undefined) return runPackage(call, args.operands, packages);
-  runPackage(call, [], packages);
-  return call.shell(withArguments(text, args.operands));
-}
-
-const EXECUTE_OPTIONS: Options = { '-p --package': 'text', '-c --call': 'text' };
-const DOWNLOAD_AND_RUN: Program = {
-  optionsFirst: true,
-  flags: `${QUIET_FLAGS} --ignore-scripts`,
-  options: { ...COMMON, ...EXECUTE_OPTIONS },
-  does: execute,
-};
-const RUN: Program = { optionsFirst: true, does: scriptOrCommand };
-const EXEC = inPackages(
-  (call, args) =>
-    args.has('-c --shell-mode') ? call.shell(args.operands.join(' ')) : runInstalled(call, args.operands),
-  { optionsFirst: true, flags: '-c --shell-mode' },
-);
-const ADD = installs((args) => args.operands, true);
-const CHANGE = installs(() => [], false);
-const VERSION_BUMP = lifecycle('preversion version postversion', { options: { '-m --message --preid': 'text' } });
-const VERSION: Program = {
-  ...VERSION_BUMP,
-  does: (call, args) =>
-    args.operands.length > 0 || call.name === 'yarn' ? VERSION_BUMP.does?.(call, args) : undefined,
-};
-const PACK = lifecycle('prepack prepare postpack', {
-  options: { '--pack-destination --destination': output, '--out --filename': outputFile },
-});
-const CACHE: Program = {
-  subcommands: { 'ls list dir verify view path status': INERT, 'clean clear rm delete prune add': CLEARS_CACHE },
-};
-const REGISTRY_ADMIN = settings('ls list get list-packages ls-packages ls-collaborators', CHANGE_REGISTRY);
-const PKG: Program = {
-  subcommands: {
-    get: INERT,
-    'set delete fix': {
-      operands: (call, word) => {
-        const name = /^\w*ependencies[.[]([^=\]]+)\]?=/.exec(word)?.[1];
-        if (name !== undefined) needsPackage(call, name);
-      },
-      does: editsManifest,
-    },
-  },
-};
-
-const SHARED: Programs = {
-  'install i add': ADD,
-  'uninstall remove rm un update up upgrade dedupe prune rebuild rb patch patch-commit import': CHANGE,
-  'ls list ll la why outdated view info show v search help root bin prefix whoami ping doctor licenses': INERT,
-  audit: {
-    does: (call, args) => (args.operands.includes('fix') || args.has('--fix') ? worksIn(call) : undefined),
-    flags: '--fix',
-  },
-  'link ln unlink': {
-    does: (call, args) => {
-      const isLocal =
-        args.operands.length > 0 && args.operands.every((word) => /^[./]/.test(word)) && call.name !== 'npm';
-      if (isLocal && !isGlobal(args)) install(call, args.operands, { scripts: false });
-      else changesMachine(call, commandOf(call, args), 'Links a package for the whole machine');
-    },
-  },
-  'init create': {
-    does: (call, { operands, subcommand }) =>
-      runInitializer(call, subcommand[0] === 'init' && call.name !== 'npm' ? [] : operands),
-  },
-  publish: lifecycle('prepublishOnly prepack prepare postpack publish postpublish', PUBLISH),
-  'unpublish deprecate undeprecate': CHANGE_REGISTRY,
-  'owner dist-tag dist-tags access team org token profile': REGISTRY_ADMIN,
-  'login logout adduser': SIGN_IN,
-};
-
-const NODE_MANAGER: Programs = {
-  ...SHARED,
-  'config c': settings('get list ls', {
-    does: (call, args) =>
-      args.value('--location') === 'project' ? call.write('.npmrc', { how: 'edit' }) : GLOBAL_CONFIG.does?.(call, args),
-  }),
-  get: {
-    does: (call, { operands }) => (operands.some((key) => /auth|passw/i.test(key)) ? revealsToken(call) : undefined),
-  },
-  set: GLOBAL_CONFIG,
-  cache: CACHE,
-  pack: {
-    ...PACK,
-    does: (call, args) => (args.operands.some((word) => !/^[./]/.test(word)) ? worksIn(call) : PACK.does?.(call, args)),
-  },
-  pkg: PKG,
-  version: VERSION,
-};
+import {
+  ADD,
+  CACHE,
+  CHANGE,
+  COMMON,
+  DOWNLOAD_AND_RUN,
+  EXEC,
+  EXECUTE_OPTIONS,
+  execute,
+  FLAGS,
+  inPackages,
+  NODE_MANAGER,
+  namedScript,
+  PACK,
+  PKG,
+  QUIET_FLAGS,
+  REGISTRY_ADMIN,
+  RUN,
+  SHARED,
+  script,
+  scriptOrCommand,
+  VERSION,
+} from './commands';
 
 const npm: Program = {
   flags: `${FLAGS} ${QUIET_FLAGS}`,

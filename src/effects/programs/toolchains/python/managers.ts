@@ -3,7 +3,7 @@ import type { Call } from '../../../call';
 import { nearest, readTasks, textAt, textsAt, toml, valueAt } from '../../../scripts/tasks/manifest';
 import { inTask, withArguments } from '../../../scripts/tasks/task';
 import type { Arguments, Program, Programs } from '../../program';
-import { isAddress, newDependency, projectFolders, registry } from '../dependencies';
+import { isAddress, newDependency, registry } from '../dependencies';
 import {
   builder,
   CLEARS_CACHE,
@@ -22,77 +22,9 @@ import {
   SIGN_IN,
   settings,
 } from '../kinds';
-import { exists, freshOutput, isForeign, output, outputFile, project, source, worksIn } from '../places';
+import { isForeign, output, outputFile, project, source, worksIn } from '../places';
+import { ADD, BUILD, CACHE, COMPILE, GLOBAL_FLAGS, PIP, PIP_INSTALL, QUIET_FLAGS, RUN, SYNC, VENV } from './commands';
 import { INDEX_OPTIONS, needsRequirement, requirementsFile, runInEnvironment, runTool, usesIndexes } from './packages';
-
-const GLOBAL_FLAGS = '--user --system --break-system-packages';
-const QUIET_FLAGS =
-  '-q -qq --quiet -v -vv --verbose --isolated --offline --native-tls --preview --disable-pip-version-check --require-virtualenv -n --ansi';
-const PIP_OPTIONS: Options = {
-  ...INDEX_OPTIONS,
-  '-r --requirement --requirements': requirementsFile,
-  '-c --constraint --constraints --override --overrides': source,
-  '-e --editable': needsRequirement,
-  '-f': registry,
-  '-t --target --prefix --root --src -d --dest -w --wheel-dir': output,
-  '--report': outputFile,
-  '--only-binary --no-binary --platform --python-version --python-platform --implementation --abi --upgrade-strategy --progress-bar -C --config-settings --group --extra --trusted-host --timeout --retries --root-user-action --resolution --prerelease --index-strategy --link-mode --torch-backend -P --upgrade-package --reinstall-package':
-    'text',
-};
-
-function hasEnvironment(call: Call): boolean {
-  const active = call.env('VIRTUAL_ENV') ?? call.facts.variable('VIRTUAL_ENV');
-  return (
-    active !== undefined ||
-    projectFolders(call).some((folder) => exists(call, `${folder}/.venv`) || exists(call, `${folder}/venv`))
-  );
-}
-
-const PIP_INSTALL: Program = {
-  flags: `${GLOBAL_FLAGS} --dry-run -U --upgrade`,
-  options: PIP_OPTIONS,
-  does: (call, args) => {
-    usesIndexes(call);
-    for (const requirement of args.operands) needsRequirement(call, requirement);
-    if (args.has(GLOBAL_FLAGS) && !args.has('--dry-run')) GLOBAL_INSTALL.does?.(call, args);
-  },
-};
-const CACHE = settings('dir info list size', CLEARS_CACHE);
-const PIP: Programs = {
-  'install download wheel': PIP_INSTALL,
-  uninstall: {
-    flags: GLOBAL_FLAGS,
-    does: (call, args) =>
-      args.has(GLOBAL_FLAGS) || (call.name !== 'uv' && !hasEnvironment(call))
-        ? GLOBAL_INSTALL.does?.(call, args)
-        : undefined,
-  },
-  'list show freeze check index inspect search debug hash help tree': { options: INDEX_OPTIONS },
-};
-const COMPILE: Program = { operands: source, options: { ...INDEX_OPTIONS, '-o --output-file': outputFile } };
-
-const SYNC = builder({ '-o --output --output-file': outputFile }, { operands: 'text', does: usesIndexes });
-const ADD = builder(
-  {
-    '-r --requirements': source,
-    '--group -G --optional --extra -E --extras --package --marker -m --rev --tag --branch --bounds --source --feature --platform':
-      'text',
-  },
-  { operands: needsRequirement, does: usesIndexes },
-);
-const BUILD = builder({ '-o --out-dir --outdir --output -d --dest': output }, { operands: project });
-const RUN: Program = { optionsFirst: true, does: (call, { operands }) => runInEnvironment(call, operands) };
-const VENV: Program = {
-  flags: '--clear',
-  options: { '-p --python --prompt': 'text' },
-  defaultOperand: '.venv',
-  does: (call, args) => {
-    for (const folder of args.operands) {
-      if (args.has('--clear')) freshOutput(call, folder);
-      else call.makeFolder(folder);
-    }
-  },
-};
 
 const UV_ENVIRONMENT: Options = {
   '-w --with --with-editable': (call, list) => {
@@ -120,6 +52,7 @@ const TOOL_RUN: Program = {
 };
 
 const uv: Program = {
+  style: 'getopt',
   flags: UV_FLAGS,
   options: UV_OPTIONS,
   subcommands: {
@@ -239,6 +172,7 @@ const CONDA_CHANGE: Program = {
 
 export const managers: Programs = {
   'pip pip3': {
+    style: 'getopt',
     flags: QUIET_FLAGS,
     options: { '--python': 'text', '--log': 'append', '--cache-dir': output },
     subcommands: { ...PIP, cache: CACHE, config: settings('list get debug') },
