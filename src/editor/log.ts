@@ -21,8 +21,8 @@ export class Log implements vscode.Disposable {
   /** A fault in the background. It may come with every action, so the user is told of each kind once. */
   readonly fault = (error: unknown): void => {
     const kind = (error as NodeJS.ErrnoException | undefined)?.code ?? String(error);
-    if (this.told.has(kind)) return this.channel.error(String(error));
+    if (this.told.has(kind)) this.channel.error(String(error));
+    else this.tell(error);
     this.told.add(kind);
-    this.tell(error);
   };
 }
