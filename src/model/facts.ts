@@ -39,6 +39,8 @@ export interface GitFacts {
   unsaved(path: string): Unsaved[];
   /** The file is tracked, and is the same as in HEAD. */
   isCommitted(file: string): boolean;
+  /** The file's text in HEAD. */
+  committedText(file: string): string | undefined;
   /** Git ignores the path, or would if it existed. */
   isIgnored(path: string): boolean;
   /** The values of a config key that hold in a folder, in order. Spell its section and its last part in lower case. */

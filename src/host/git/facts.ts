@@ -87,6 +87,7 @@ export function createGitFacts(environment: Environment, timeLimit = TIME_LIMIT)
       const status = statsOf(file) && holding(file)?.status.covering(file);
       return status?.tracked.has(file) === true && !status.changes.some((change) => change.path === file);
     },
+    committedText: (file) => holding(file)?.committedText(file),
     isIgnored: (path) => holding(path)?.isIgnored(path) ?? false,
     gitSetting: (folder, key) => ((holding(folder)?.git ?? userConfig).config()?.get(key) ?? []).map(withoutCredential),
     defaultBranch: (root, remote) => at(root)?.defaultBranch(remote),

@@ -67,6 +67,10 @@ export class Repository {
     return this.ask(['rev-list', '--max-count=1', '--ignore-missing', ...range, '--']) !== '';
   }
 
+  committedText(file: string): string | undefined {
+    return this.ask(['cat-file', 'blob', `HEAD:./${below(file, this.layout.root)}`]);
+  }
+
   filesIn(revision: string, path: string): string[] | undefined {
     if (revision.startsWith('-')) return undefined;
     const { root } = this.layout;

@@ -46,7 +46,11 @@ export function runScripts(call: Call, folder: string, names: string[], args: st
       npm_package_version: textAt(manifest, 'version'),
       INIT_CWD: call.cwd,
     };
-    result = inTask(call, { file, kind: 'script', name }, (inner) => inner.shell(withArguments(script, args), { env }));
+    const committed =
+      call.facts.isCommitted(file) || textAt(json(call.facts.committedText(file) ?? ''), 'scripts', name) === script;
+    result = inTask(call, { file, kind: 'script', name, committed }, (inner) =>
+      inner.shell(withArguments(script, args), { env }),
+    );
   }
   return result;
 }

@@ -8,6 +8,8 @@ export interface Task {
   /** What the runner calls it: `script`, `target`, `recipe`, `task`. */
   kind: string;
   name: string;
+  /** It is as it was committed, though other parts of its file may have changed. */
+  committed?: boolean;
 }
 
 export type Variables = Record<string, string>;
@@ -15,11 +17,11 @@ export type Variables = Record<string, string>;
 /** Follows a task, in the folder of the file that defines it unless `folder` says otherwise. */
 export function inTask(
   call: Call,
-  { file, kind, name }: Task,
+  { file, kind, name, committed }: Task,
   follow: (call: Call) => Stream | undefined,
   folder = parentOf(file),
 ): Stream {
-  return call.in(folder).inside({ name: `${nameOf(file)} ${kind} "${name}"`, file }, follow);
+  return call.in(folder).inside({ name: `${nameOf(file)} ${kind} "${name}"`, file, committed }, follow);
 }
 
 export function withArguments(command: string, args: string[]): string {
