@@ -1,0 +1,98 @@
+# The client of the gate's channel, for bash 3.2 and up and for zsh. src/server/wire.ts describes the protocol.
+# Whoever sources this sets __scopegate_home and __scopegate_agent.
+
+# __scopegate_call KIND DETAIL BODY
+# Prints the answer and returns its exit code, or 75 if nothing answered. It changes options and opens a socket, so it
+# is run in a subshell.
+__scopegate_call() {
+  __scopegate_plain_options
+  __scopegate_ask_windows "$@" 3>&2 2>/dev/null && return "$__scopegate_code"
+  __scopegate_is_installed || return 0
+  __scopegate_receive 3>&2 2>/dev/null 9< <(__scopegate_request "$@" 2>/dev/null |
+    NODE_OPTIONS= "$__scopegate_home/bin/scopegate" shim 2>/dev/null) && return "$__scopegate_code"
+  return 75
+}
+
+__scopegate_ask_windows() {
+  local file version port ours theirs proof
+  # Any window will do, as it passes a request on to the right one.
+  for file in "$__scopegate_home/windows/${SCOPEGATE_WINDOW:-none}" "$__scopegate_home"/windows/*; do
+    [[ -f $file && -O $file ]] && builtin read -r version port ours theirs <"$file" && [[ $version == 1 ]] || continue
+    __scopegate_connect "$port" || continue
+    builtin printf 'scopegate 1 %s\0' "$ours" >&9
+    builtin read -r -d '' -t 5 -u 9 proof && [[ $proof == "$theirs" ]] || continue
+    __scopegate_request "$@" >&9
+    __scopegate_receive
+    return
+  done
+  return 1
+}
+
+__scopegate_request() {
+  builtin printf '%s\0' "$1" "$__scopegate_agent" "$$" "$PPID" "$PWD" "$2" "$3"
+  __scopegate_print_environment
+  builtin printf '\0'
+}
+
+# Nothing of the answer is printed until all of it has come.
+__scopegate_receive() {
+  local record out= err=
+  while IFS= builtin read -r -d '' -t 15 -u 9 record; do
+    case $record in
+      '') builtin kill -0 $$ || return 1 ;;
+      'say '*) builtin printf %s "${record:4}" >&3 ;;
+      'out '*) out=${record:4} ;;
+      'err '*) err=${record:4} ;;
+      'end '*)
+        __scopegate_code=${record:4}
+        builtin printf %s "$out"
+        builtin printf %s "$err" >&3
+        return 0
+        ;;
+    esac
+  done
+  return 1
+}
+
+# True while some editor or package that installed these files is still there, in any version.
+__scopegate_is_installed() {
+  local record prefix folder
+  for record in "$__scopegate_home"/installs/*; do
+    [[ -f $record ]] && builtin read -r prefix <"$record" || continue
+    for folder in "$prefix"*; do [[ -d $folder ]] && return 0; done
+  done
+  return 1
+}
+
+if [[ -n ${ZSH_VERSION-} ]]; then
+  __scopegate_plain_options() {
+    emulate zsh
+    setopt null_glob no_xtrace no_local_options no_local_traps
+    trap '' PIPE
+    IFS=$' \t\n'
+  }
+  __scopegate_connect() {
+    local REPLY
+    zmodload zsh/net/tcp && ztcp -d 9 127.0.0.1 "$1"
+  }
+  __scopegate_print_environment() {
+    local name pairs=()
+    for name in ${(k)parameters[(R)*export*]}; do pairs+=("$name=${(P)name}"); done
+    builtin printf '%s\0' "${pairs[@]}"
+  }
+else
+  __scopegate_plain_options() {
+    builtin set +efuxv
+    builtin shopt -u failglob nocasematch
+    builtin trap '' PIPE
+    IFS=$' \t\n'
+  }
+  __scopegate_connect() {
+    command exec 9<>"/dev/tcp/127.0.0.1/$1"
+  }
+  __scopegate_print_environment() {
+    local name pairs=()
+    for name in $(builtin compgen -e); do pairs+=("$name=${!name}"); done
+    builtin printf '%s\0' "${pairs[@]}"
+  }
+fi

@@ -1,0 +1,87 @@
+# Whose shell this is, for bash 3.2 and up and for zsh. Whoever sources this sets __scopegate_home.
+
+. "$__scopegate_home/shims/agents.sh"
+
+# __scopegate_find_agent KNOWN
+# Sets __scopegate_agent and __scopegate_session to the first agent whose markers are set and are not among KNOWN, and
+# __scopegate_markers to all that are set.
+__scopegate_find_agent() {
+  local known=$1
+  __scopegate_agent= __scopegate_session= __scopegate_markers=
+  __scopegate_each_agent __scopegate_note_marker
+  __scopegate_note_marker "${SCOPEGATE_AGENT-}" "${SCOPEGATE_AGENT-}" "${SCOPEGATE_SESSION-}"
+}
+
+# __scopegate_note_marker AGENT MARKER SESSION
+__scopegate_note_marker() {
+  [[ -n $2 ]] || return 0
+  __scopegate_markers+="<$1:$3>"
+  [[ -n $__scopegate_agent || $known == *"<$1:$3>"* ]] || __scopegate_agent=$1 __scopegate_session=$3
+}
+
+# __scopegate_must_hold_string COMMAND
+# True if a `-c` shell has to ask before it runs COMMAND.
+__scopegate_must_hold_string() {
+  __scopegate_find_agent "${SCOPEGATE_RELEASED-}"
+  [[ -n $__scopegate_agent ]] || return 1
+  # The editor is starting a terminal, and this comes from the user's own start-up files.
+  [[ -n ${VSCODE_INJECTION-} && -n ${VSCODE_NONCE-} && -z ${SCOPEGATE_TERMINAL-} ]] && return 1
+  # What this shell starts is part of the same action, unless it is a new agent.
+  export SCOPEGATE_RELEASED=$__scopegate_markers
+  # The agent's hook has seen the command already.
+  [[ -e $__scopegate_home/leases/$__scopegate_agent-${__scopegate_session:-$PPID} ]] && return 1
+  local launcher=$__scopegate_home/bin/scopegate-hook spelling
+  for spelling in "$launcher" "'$launcher'" "\"$launcher\""; do
+    [[ $1 == "$spelling "* && ${1#"$spelling "} != *[^A-Za-z_\ ]* ]] && return 1
+  done
+  return 0
+}
+
+# __scopegate_hold_string SHELL COMMAND
+# Ends the shell unless COMMAND is released.
+__scopegate_hold_string() {
+  local code=0
+  __scopegate_action=$(__scopegate_call string "$1" "$2" </dev/null) || code=$?
+  [[ $code == 0 ]] && return
+  [[ $code == 126 ]] || builtin printf '%s\n' "$__scopegate_unreachable" >&2
+  builtin exit 126
+}
+
+# __scopegate_report_exit ACTION CODE
+__scopegate_report_exit() {
+  (__scopegate_call exit "$1" "$2") </dev/null >/dev/null 2>&1 || true
+}
+
+# Call once in an interactive shell, before it starts anything.
+__scopegate_open_terminal() {
+  __scopegate_find_agent ''
+  __scopegate_born_for=$__scopegate_agent __scopegate_reported=
+  export SCOPEGATE_TERMINAL=$$
+  [[ -z $__scopegate_markers ]] || export SCOPEGATE_RELEASED=$__scopegate_markers
+}
+
+# True if what is typed here is held. The user's mark counts for more than an agent's marker.
+__scopegate_is_agents_terminal() {
+  local mark=
+  [[ -f $__scopegate_home/marks/$$ ]] && builtin read -r mark <"$__scopegate_home/marks/$$"
+  case $mark in
+    user) __scopegate_agent= ;;
+    agent) __scopegate_agent=${__scopegate_born_for:-terminal} ;;
+    *) __scopegate_agent=$__scopegate_born_for ;;
+  esac
+  [[ -n $__scopegate_agent ]]
+}
+
+# __scopegate_report_terminal STATE SHELL
+# Lets the editor show which terminals are gated.
+__scopegate_report_terminal() {
+  [[ $1 != "$__scopegate_reported" ]] || return 0
+  __scopegate_reported=$1
+  { builtin printf '1\n%s\n%s\n%s\n' "$1" "$2" "$__scopegate_agent" >|"$__scopegate_home/terminals/$$"; } 2>/dev/null || true
+}
+
+# A refusal covers the lines that were typed after the command too.
+__scopegate_drop_typed_lines() {
+  local line count=0
+  while ((count++ < 10000)) && builtin read -r -t 0.02 line; do :; done
+}

@@ -1,0 +1,21 @@
+# Read by every non-interactive bash, through BASH_ENV. Holds an agent's `bash -c`.
+
+if [[ -n ${BASH_EXECUTION_STRING-} ]]; then
+  __scopegate_home=${BASH_SOURCE[0]%/shims/*}
+  . "$__scopegate_home/shims/owner.sh"
+  if __scopegate_must_hold_string "$BASH_EXECUTION_STRING"; then
+    . "$__scopegate_home/shims/channel.sh"
+    __scopegate_hold_string bash "$BASH_EXECUTION_STRING"
+    # With a trap set, bash no longer replaces itself by its last program. So a signal that ends bash is passed on.
+    __scopegate_at_exit() {
+      local IFS=$' \t\n' job pid rest code=$1
+      while builtin read -r job pid rest; do
+        [[ $job == '['* && $rest == Running* && $rest != *'&' ]] && builtin kill "$pid" && code=143
+      done 2>/dev/null < <(LC_ALL=C builtin jobs -l)
+      __scopegate_report_exit "$__scopegate_action" "$code"
+    }
+    [[ -z $__scopegate_action ]] || trap '{ __scopegate_at_exit $? || true; } 2>/dev/null' EXIT
+  fi
+fi
+
+if [[ -r ${SCOPEGATE_USER_BASH_ENV-} ]]; then . "$SCOPEGATE_USER_BASH_ENV"; fi

@@ -1,0 +1,119 @@
+# Holds what is typed into an agent's bash.
+#
+# Bash expands PS0 once it has parsed a whole command and before it runs any of it, even a redirection. The text is
+# taken from the history list, and a refusal is a SIGINT to the shell. The line itself is never rewritten, because the
+# editor finds the end of a command by its text.
+
+__scopegate_home=${BASH_SOURCE[0]%/shims/*}
+. "$__scopegate_home/shims/owner.sh"
+. "$__scopegate_home/shims/channel.sh"
+__scopegate_open_terminal
+__scopegate_armed=
+__scopegate_running=$__scopegate_home/terminals/$$.action
+__scopegate_ps0='$(__scopegate_hold_typed)'
+# The editor exports it, and a nested bash lacks the functions that it names.
+builtin export -n PROMPT_COMMAND
+
+__scopegate_before_prompt() {
+  local shell="bash ${BASH_VERSION%%(*}"
+  if [[ -n $__scopegate_armed ]]; then
+    __scopegate_finish_action "$1"
+    __scopegate_forget_private_line
+  fi
+  if ! __scopegate_is_agents_terminal; then
+    __scopegate_disarm
+    __scopegate_report_terminal user "$shell"
+  elif ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 404)); then
+    __scopegate_report_terminal unsupported "$shell"
+  else
+    __scopegate_arm
+    __scopegate_report_terminal gated "$shell"
+  fi
+}
+
+# PS0's subshell can set no variable, so it leaves the action that it released in a file.
+__scopegate_finish_action() {
+  local action
+  [[ -s $__scopegate_running ]] && builtin read -r action <"$__scopegate_running" || return 0
+  : >|"$__scopegate_running"
+  __scopegate_report_exit "$action" "$1"
+}
+
+# Runs at each prompt, as the last command may have undone any of it.
+__scopegate_arm() {
+  if [[ -z $__scopegate_armed ]]; then
+    __scopegate_armed=1
+    __scopegate_user_trap=$(builtin trap -p INT)
+    __scopegate_user_options=$(builtin shopt -p cmdhist lithist promptvars)
+    __scopegate_user_control=${HISTCONTROL-} __scopegate_user_ignore=${HISTIGNORE-}
+  fi
+  # A trap would swallow the refusal.
+  builtin trap - INT
+  builtin shopt -s cmdhist lithist promptvars
+  HISTCONTROL= HISTIGNORE=
+  if [[ ! -o history || ${HISTSIZE-} == 0 ]]; then
+    # The user keeps no history, so what is listed from here on is never saved.
+    builtin unset HISTFILE
+    builtin set -o history
+    HISTSIZE=100
+  fi
+  [[ ${PS0-} == *"$__scopegate_ps0"* ]] || PS0=$__scopegate_ps0${PS0-}
+  builtin export -n PS0
+}
+
+__scopegate_disarm() {
+  [[ -n $__scopegate_armed ]] || return 0
+  __scopegate_armed=
+  builtin eval "$__scopegate_user_trap"$'\n'"$__scopegate_user_options"
+  HISTCONTROL=$__scopegate_user_control HISTIGNORE=$__scopegate_user_ignore
+  PS0=${PS0//"$__scopegate_ps0"/}
+}
+
+# Sets `number` and `text` from the newest entry of the history list.
+__scopegate_read_history() {
+  local entry pattern='^ *([0-9]+)[* ] (.*)$'
+  entry=$(HISTTIMEFORMAT= builtin history 1)
+  [[ $entry =~ $pattern ]] && number=${BASH_REMATCH[1]} text=${BASH_REMATCH[2]}
+}
+
+# Does afterwards what `ignorespace` would have done.
+__scopegate_forget_private_line() {
+  local number text
+  [[ $__scopegate_user_control == *ignore[sb]* ]] || return 0
+  if __scopegate_read_history && [[ $text == ' '* ]]; then builtin history -d "$number"; fi
+}
+
+# Runs in PS0's subshell.
+__scopegate_hold_typed() {
+  builtin set +eu
+  __scopegate_is_agents_terminal || return 0
+  local number text answer
+  command exec </dev/tty >/dev/null 2>/dev/tty
+  builtin trap '__scopegate_refuse 130 "Scopegate: not run, because it was interrupted."' INT
+  if [[ -n $HISTCONTROL$HISTIGNORE || $HISTSIZE == 0 || :$SHELLOPTS: != *:history:* ]] || ! __scopegate_read_history; then
+    __scopegate_refuse 126 'Scopegate: not run, because the history settings of this shell hid the command. Send it again.'
+  fi
+  answer=$(__scopegate_call typed "bash ${COLUMNS:-80}" "$text")
+  case $? in
+    0) [[ -z $answer ]] || builtin printf '%s\n' "$answer" 2>/dev/null >|"$__scopegate_running" ;;
+    126) __scopegate_refuse 126 "$answer" ;;
+    *) __scopegate_refuse 126 "$__scopegate_unreachable" ;;
+  esac
+}
+
+# __scopegate_refuse CODE REASON
+# The editor's own hooks never see a refused command, so its start and end are reported here.
+__scopegate_refuse() {
+  builtin trap '' INT
+  __scopegate_drop_typed_lines
+  if builtin declare -F __vsc_command_output_start; then
+    __vsc_current_command=$text
+    __vsc_command_output_start >&2
+  else
+    builtin printf '\e]633;C\a' >&2
+  fi
+  builtin printf '%s\n\e]633;D;%s\a' "$2" "$1" >&2
+  builtin trap - INT
+  builtin kill -INT $$ "$BASHPID"
+  builtin exit "$1"
+}

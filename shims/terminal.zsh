@@ -1,0 +1,74 @@
+# Holds what is typed into an agent's zsh.
+#
+# `preexec` runs once zsh has parsed a whole command and before it runs any of it. A refusal is a SIGINT to the shell.
+
+__scopegate_open_terminal
+__scopegate_action= __scopegate_lent=()
+
+__scopegate_precmd() {
+  local code=$?
+  emulate -L zsh
+  [[ -z $__scopegate_action ]] || __scopegate_report_exit "$__scopegate_action" $code
+  __scopegate_action=
+  __scopegate_take_back_zdotdir
+  # Last, so that the editor has marked the start of the command's output.
+  preexec_functions=(${preexec_functions:#__scopegate_preexec} __scopegate_preexec)
+  local state=user
+  __scopegate_is_agents_terminal && state=gated
+  __scopegate_report_terminal $state "zsh $ZSH_VERSION"
+}
+
+# $1 is the line as it was typed, or empty if history is off. $3 is what will run.
+__scopegate_preexec() {
+  emulate -L zsh
+  if __scopegate_is_agents_terminal; then __scopegate_hold_typed "${1:-$3}"; fi
+  __scopegate_lend_zdotdir "$3"
+}
+
+__scopegate_hold_typed() {
+  setopt local_traps
+  # A trap would swallow the refusal.
+  trap - INT
+  local answer code=130
+  {
+    answer=$(__scopegate_call typed "zsh ${COLUMNS:-80}" "$1")
+    code=$?
+  } always {
+    case $code in
+      0) __scopegate_action=$answer ;;
+      126) __scopegate_refuse 126 "$answer" ;;
+      130) __scopegate_refuse 130 'Scopegate: not run, because it was interrupted.' ;;
+      *) __scopegate_refuse 126 "$__scopegate_unreachable" ;;
+    esac
+  }
+}
+
+# __scopegate_refuse CODE REASON
+# Zsh gives an interrupted line the status 0, so the editor is told the real one here.
+__scopegate_refuse() {
+  __scopegate_drop_typed_lines
+  builtin printf '%s\n\e]633;D;%s\a' "$2" "$1" >&2
+  builtin kill -INT $$
+}
+
+# A `zsh -c` that the command starts finds the shim only through ZDOTDIR. A line that works on zsh's own set-up keeps
+# the user's.
+__scopegate_lend_zdotdir() {
+  [[ $1 == (source|.|omz|p10k)\ * || $1 == *(ZDOTDIR|ohmyzsh)* ]] && return
+  __scopegate_lent=("${ZDOTDIR-}")
+  export SCOPEGATE_USER_ZDOTDIR=${ZDOTDIR-} ZDOTDIR=$__scopegate_home/shims/zsh
+}
+
+__scopegate_take_back_zdotdir() {
+  if (($#__scopegate_lent)) && [[ $ZDOTDIR == $__scopegate_home/shims/zsh ]]; then
+    if [[ -n $__scopegate_lent ]]; then ZDOTDIR=$__scopegate_lent; else unset ZDOTDIR; fi
+  fi
+  __scopegate_lent=()
+}
+
+# A scheduled command runs before the first prompt, and a start-up file that resets the hook lists cannot remove it.
+__scopegate_add_hooks() {
+  precmd_functions+=(__scopegate_precmd)
+  __scopegate_precmd
+}
+zmodload zsh/sched && sched +0 __scopegate_add_hooks

@@ -1,0 +1,40 @@
+/** Writes out, as shell functions, what the shims and the launcher must know of agents when no Node is running. */
+import type { Agent, Output } from './agent';
+import { AGENTS } from './index';
+import { quote } from './quoting';
+
+const UNCHECKED =
+  'Scopegate: not run, because it could not be checked. Ask the user to open the editor, and to look at the Scopegate output if this goes on.';
+
+export function shellTable(): string {
+  return [
+    '# Written by Scopegate at each start.',
+    `__scopegate_unreachable=${quote(UNCHECKED)}`,
+    '__scopegate_each_agent() {',
+    ...AGENTS.flatMap(markerLine),
+    '}',
+    '__scopegate_refuse_hook() {',
+    '  case $1:$2 in',
+    ...AGENTS.flatMap(refusalLines),
+    `    *) ${printing({ stdout: '', stderr: `${UNCHECKED}\n`, code: 2 })} ;;`,
+    '  esac',
+    '}\n',
+  ].join('\n');
+}
+
+function markerLine({ id, marker, sessionVariable }: Agent): string[] {
+  return marker ? [`  "$1" ${id} "\${${marker}-}" "${sessionVariable ? `\${${sessionVariable}-}` : ''}"`] : [];
+}
+
+function refusalLines({ id, hook }: Agent): string[] {
+  if (!hook) return [];
+  const gating = ['', ...hook.gatingEvents].map((event) => `${id}:${event}`).join(' | ');
+  return [
+    `    ${gating}) ${printing(hook.write({ kind: 'refuse', reason: UNCHECKED }))} ;;`,
+    `    ${id}:*) ${printing(hook.write({ kind: 'pass' }))} ;;`,
+  ];
+}
+
+function printing({ stdout, stderr, code }: Output): string {
+  return `printf %s ${quote(stdout)}; printf %s ${quote(stderr)} >&2; exit ${code}`;
+}
