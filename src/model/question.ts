@@ -51,7 +51,7 @@ export type Answer =
   | { kind: 'take-over' }
   | { kind: 'deny'; note?: string };
 
-/** `watch` records what it would have held, `pause` judges nothing, and `halt` denies everything. */
+/** `watch` only records what it would have held, `pause` does that for a time, and `halt` denies everything. */
 export type Mode = { kind: 'enforce' } | { kind: 'watch' } | { kind: 'pause'; until: number } | { kind: 'halt' };
 
 export interface SavedGrant extends Grant {

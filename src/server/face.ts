@@ -11,7 +11,9 @@ export interface WindowOptions {
   roots: string[];
   /** The longest that an agent is kept waiting for an answer. An agent's own limit may shorten it. */
   answerSeconds?: () => number;
-  /** A fault that the user should be able to find. */
+  /** In a workspace that the editor does not trust, its rules file can only tighten. */
+  isTrusted?: () => boolean;
+  /** A fault that the user should hear of. The same message comes at most once a minute. */
   onError: (error: Error) => void;
 }
 

@@ -1,0 +1,65 @@
+import { AGENTS, agentNamed } from '../agents';
+import type { Output } from '../agents/agent';
+import { stateFolder } from '../host/scope';
+import { serveAlone } from '../server/alone';
+import { callWindow } from '../server/client';
+import { byPreference, listWindows } from '../server/directory';
+import { faultAnswer } from '../server/hook-visit';
+import { MAX_FIELD_BYTES, type Request } from '../server/wire';
+import { UsageError } from './usage';
+
+const INPUT_LIMIT = 10_000;
+
+export const help = `Usage: scopegate hook AGENT [EVENT]
+
+Answers one call of an agent's hook, whose payload comes on standard input. The payload decides the dialect of the
+answer, and AGENT where it cannot. An open editor window asks the user; with none, what would ask is refused.
+
+Agents: ${AGENTS.flatMap(({ id, hook }) => (hook ? [id] : [])).join(', ')}`;
+
+export async function run([agent, event = '']: string[]): Promise<number> {
+  if (!agent) throw new UsageError('Name the agent.');
+  const { stdout, stderr, code } = await answer(agent, event).catch((error) =>
+    faultAnswer(agentNamed(agent), event, error),
+  );
+  process.stdout.write(stdout);
+  process.stderr.write(stderr);
+  return code;
+}
+
+async function answer(agent: string, detail: string): Promise<Output> {
+  const { env, pid, ppid: parent } = process;
+  const request: Request = {
+    kind: 'hook',
+    agent,
+    pid,
+    parent,
+    cwd: process.cwd(),
+    detail,
+    body: await readPayload(),
+    env,
+  };
+  const line = { say: (): void => {}, gone: new AbortController().signal };
+  for (const window of request.body === undefined ? [] : byPreference(listWindows(stateFolder(env)), env, undefined)) {
+    const result = await callWindow(window, request, line, false);
+    if (result === 'lost') break;
+    if (result !== 'unreachable') return result;
+  }
+  return serveAlone(request, line, env);
+}
+
+/** Undefined if it is over the limit. */
+async function readPayload(): Promise<string | undefined> {
+  const timer = setTimeout(() => process.stdin.destroy(new Error('The payload never ended.')), INPUT_LIMIT);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of process.stdin) {
+      size += chunk.length;
+      if (size <= MAX_FIELD_BYTES) chunks.push(chunk);
+    }
+  } finally {
+    clearTimeout(timer);
+  }
+  return size <= MAX_FIELD_BYTES ? Buffer.concat(chunks).toString() : undefined;
+}

@@ -1,0 +1,159 @@
+/** The gate as agents meet it. Nothing here approves or loosens: that is the business of `desk.ts`. */
+import { causeOf } from '../history/errors';
+import type { Result } from '../history/session-log';
+import { type Environment, homeFolder, stateFolder } from '../host/scope';
+import type { Action } from '../model/action';
+import { finding } from '../rules/findings';
+import { verdictOf } from '../rules/verdict';
+import type { Analyst, Assessment } from './analyst';
+import { Denials } from './denials';
+import { Grants } from './grants';
+import { type Attempt, differences, type Outcome, Passage } from './passage';
+import type { Questions } from './questions';
+import { Recording } from './recording';
+import { type Caller, type Session, Sessions } from './sessions';
+import { Settings } from './settings';
+
+const MAX_NAMED = 200;
+
+export interface GateOptions {
+  /** The gate's own environment, which names the home and the state folder. */
+  env: Environment;
+  analyst: Analyst;
+  onError(error: unknown): void;
+  /** With no window, what would ask is refused. */
+  window?: {
+    questions: Questions;
+    roots(): string[];
+    isTrusted(): boolean;
+    onSessionsChange(): void;
+  };
+}
+
+export class Gate {
+  readonly home: string;
+  readonly stateFolder: string;
+  readonly settings: Settings;
+  readonly sessions: Sessions;
+  readonly grants: Grants;
+  readonly denials = new Denials();
+  /** By session. What an action made must be known before the next one is judged. */
+  private readonly finishing = new Map<string, Promise<void>>();
+
+  constructor(private readonly options: GateOptions) {
+    this.home = homeFolder(options.env);
+    this.stateFolder = stateFolder(options.env);
+    this.settings = new Settings(this.stateFolder);
+    this.sessions = new Sessions(options.env, options.onError);
+    this.grants = new Grants(this.settings, this.sessions);
+  }
+
+  enter(caller: Caller): Session {
+    return this.sessions.open(caller, this.options.window?.roots() ?? []);
+  }
+
+  async hold(session: Session, variables: Environment, attempt: Attempt): Promise<Outcome> {
+    await this.finishing.get(session.id);
+    const outcome = await new Passage(attempt, {
+      workspace: session.scope.roots,
+      assess: (since) => this.assess(session, variables, attempt.action, attempt.asker.subagent, since),
+      mode: () => this.settings.mode(),
+      recording: this.recording(session),
+      denials: this.denials,
+      questions: this.options.window?.questions,
+    }).run();
+    const deletes = outcome.released ? outcome.assessment.deletes : 0;
+    if (deletes > 0) this.sessions.update(session.id, ({ deleted }) => ({ deleted: deleted + deletes }));
+    return outcome;
+  }
+
+  /**
+   * For an action that a hook released and that has only now reached its shell, perhaps in another folder. Says why the
+   * release no longer covers it, or nothing if it does.
+   */
+  async lapsed(
+    session: Session,
+    variables: Environment,
+    { action, asker }: Attempt,
+    seen: Assessment,
+  ): Promise<string[]> {
+    if (this.settings.mode().kind === 'halt') return ['Everything is being denied.'];
+    // The hook did not have the terminal's variables, so they are not compared.
+    const since = { ...seen, facts: seen.facts.filter(({ name }) => name !== 'variable') };
+    const now = await this.assess(session, variables, action, asker.subagent, since);
+    if (changedPaths(now).some((path) => !changedPaths(seen).includes(path))) return [`It now runs in ${action.cwd}.`];
+    return now.verdict.decision === 'allow' ? [] : differences(seen, now);
+  }
+
+  /** The promise need not be awaited by a process that lives on. */
+  finish(session: Session, which: { action: string } | { call: string }, result: Result): Promise<void> {
+    const done = (this.finishing.get(session.id) ?? Promise.resolve())
+      .then(() => this.recording(session).finish(which, result))
+      .finally(() => this.finishing.get(session.id) === done && this.finishing.delete(session.id));
+    this.finishing.set(session.id, done);
+    return done;
+  }
+
+  /** The user's own prompt, never a subagent's. */
+  async prompt(session: Session, text: string): Promise<void> {
+    this.recording(session).add({ type: 'prompt', text });
+    const read = await this.options.analyst('readPrompt', { text, session, env: this.options.env, variables: {} });
+    this.sessions.update(session.id, ({ named, testsMayGo, task }) => ({
+      named: [...new Set([...named, ...read.named])].slice(-MAX_NAMED),
+      testsMayGo: testsMayGo || read.testsMayGo,
+      proposal: read.proposal?.paths.every((path) => task?.paths.includes(path)) ? undefined : read.proposal,
+    }));
+    this.options.window?.onSessionsChange();
+  }
+
+  end(session: Session): void {
+    this.sessions.update(session.id, () => ({ ended: true, grants: [], proposal: undefined }));
+    this.recording(session).add({ type: 'end' });
+    this.options.window?.questions.endSession(session.id);
+    this.options.window?.onSessionsChange();
+  }
+
+  recording(session: Session): Recording {
+    return new Recording(session, this.options.onError);
+  }
+
+  private async assess(
+    known: Session,
+    variables: Environment,
+    action: Action,
+    subagent: string | undefined,
+    since?: Assessment,
+  ): Promise<Assessment> {
+    const { env, analyst, window } = this.options;
+    const session = this.sessions.find(known.id) ?? known;
+    const grants = this.grants.keysFor(session, action.cwd, subagent);
+    const untrusted = window?.isTrusted() === false;
+    const job = {
+      action,
+      session,
+      env,
+      variables,
+      untrusted,
+      grants,
+      locked: this.settings.locks(),
+      since: since?.facts,
+    };
+    const assessment = await analyst('assess', job).catch(failure);
+    const { verdict } = assessment;
+    const routes = verdict.decision === 'allow' ? this.denials.findings(session.id, verdict) : [];
+    return { ...assessment, verdict: verdictOf([...verdict.findings, ...routes], verdict.effects) };
+  }
+}
+
+function failure(error: unknown): Assessment {
+  const verdict = verdictOf([
+    finding('internal-error', `Scopegate failed while checking this action: ${causeOf(error)}.`),
+  ]);
+  return { verdict, facts: [], fingerprint: '', changes: [], deletes: 0 };
+}
+
+function changedPaths({ verdict }: Assessment): string[] {
+  return verdict.effects.flatMap((effect) =>
+    effect.kind === 'write' || effect.kind === 'delete' ? [effect.path] : [],
+  );
+}

@@ -1,0 +1,64 @@
+/** What the system says of other processes. */
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { codeOf } from '../history/errors';
+
+export interface ProcessInfo {
+  pid: number;
+  parent: number;
+  name: string;
+  /** Tells it from a later process with the same id. */
+  born: string;
+}
+
+const MAX_ANCESTORS = 64;
+
+export function isAlive(pid: number): boolean {
+  try {
+    return pid > 0 && process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
+
+export function processInfo(pid: number): ProcessInfo | undefined {
+  try {
+    if (process.platform === 'win32') return undefined;
+    return process.platform === 'linux' ? fromProc(pid) : fromPs(pid);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The process itself, then its parent, and so on. */
+export function* ancestry(pid: number): Generator<ProcessInfo> {
+  let info = processInfo(pid);
+  for (let depth = 0; info && depth < MAX_ANCESTORS; depth++) {
+    yield info;
+    info = info.parent > 1 ? processInfo(info.parent) : undefined;
+  }
+}
+
+/** The `NAME=value` entries that a process was started with. Only Linux tells. */
+export function startingEnvironment(pid: number): string[] {
+  try {
+    return readFileSync(`/proc/${pid}/environ`, 'utf8').split('\0');
+  } catch {
+    return [];
+  }
+}
+
+function fromProc(pid: number): ProcessInfo {
+  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+  const end = stat.lastIndexOf(')');
+  const fields = stat.slice(end + 2).split(' ');
+  return { pid, parent: Number(fields[1]), name: stat.slice(stat.indexOf('(') + 1, end), born: fields[19] ?? '' };
+}
+
+function fromPs(pid: number): ProcessInfo | undefined {
+  const options = { encoding: 'utf8', env: { LC_ALL: 'C' }, timeout: 2000 } as const;
+  const line = execFileSync('/bin/ps', ['-o', 'ppid=,lstart=,comm=', '-p', String(pid)], options);
+  const [, parent, started, name] = /^\s*(\d+)\s+(.+? \d{4})\s+(.+)/.exec(line) ?? [];
+  return name ? { pid, parent: Number(parent), name: basename(name), born: `${Date.parse(started ?? '')}` } : undefined;
+}

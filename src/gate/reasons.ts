@@ -1,0 +1,40 @@
+/** What an agent is told when its action does not run: what it would have done, who said no, and what to do now. */
+import type { Decider } from '../model/event';
+import type { Finding } from '../model/verdict';
+import { visible } from '../model/visible';
+
+const SHOWN_FINDINGS = 5;
+
+export type Refuser = Exclude<Decider, 'grant' | 'watch' | 'pause'>;
+
+const WORDING: Record<Refuser, { cause: string; next?: string }> = {
+  rules: { cause: 'the rules deny it' },
+  user: { cause: 'the user denied it', next: 'Do not try another route to the same effect.' },
+  timeout: {
+    cause: 'the question to the user is unanswered',
+    next: 'Go on with other work. The question stays open, and once the user allows it, the very same call will pass once.',
+  },
+  'no-window': {
+    cause: 'it needs approval and no editor window is open to ask in',
+    next: 'Ask the user to open this folder in an editor that has Scopegate, and then try again. Or they can do it themselves.',
+  },
+  'deny-all': { cause: 'the user has stopped all agents', next: 'Stop, and wait for the user.' },
+  withdrawn: { cause: 'the window or the session closed before the user answered', next: 'Try again to ask anew.' },
+  error: { cause: 'it could not be checked', next: 'Tell the user.' },
+};
+
+export function reasonFor(by: Refuser, findings: Finding[], note?: string): string {
+  const { cause, next } = WORDING[by];
+  const shown = findings.slice(0, SHOWN_FINDINGS);
+  const more = findings.length - shown.length;
+  const advises = by === 'rules' || by === 'no-window' || (by === 'user' && !note);
+  const lines = [
+    `Scopegate: not run, because ${cause}.`,
+    ...shown.map(({ message }) => message),
+    more > 0 && `And ${more} more.`,
+    note && (by === 'user' ? `The user's note: ${note}` : note),
+    ...new Set(advises ? shown.map(({ advice }) => advice) : []),
+    next,
+  ];
+  return visible(lines.filter(Boolean).join('\n'));
+}

@@ -1,0 +1,169 @@
+/** What is kept of each session. The disk is the truth, since windows and hook processes take turns at a session. */
+import { rmSync, statSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { keyOf } from '../history/layout';
+import { createGitFacts } from '../host/git/facts';
+import { type Environment, realPath, scopeFor, stateFolder } from '../host/scope';
+import { isWithin } from '../model/paths';
+import type { Scope, Task } from '../model/scope';
+import type { Grant } from '../model/verdict';
+import { isAlive } from './processes';
+import { filesIn, readState, writeState } from './state-file';
+
+const HOUR = 3_600_000;
+/** Some agents never say that a session has ended. */
+const IDLE_LIMIT = 12 * HOUR;
+const KEPT_FOR = 30 * 24 * HOUR;
+
+/** Who is acting, as the channel knows it. */
+export interface Caller {
+  /** Unique across agents. */
+  session: string;
+  agent: string;
+  name: string;
+  cwd: string;
+  env: Environment;
+  /** The window's folders, where the agent runs inside that window. */
+  editorRoots?: string[];
+  /** The agent's process, or its terminal's shell. */
+  process?: number;
+  /** The session lasts just as long as `process`. */
+  endsWithProcess?: boolean;
+  /** `NAME=value`, in the environment of all that the session's commands start. */
+  badge?: string;
+}
+
+export interface Session extends Pick<Caller, 'agent' | 'name' | 'process' | 'endsWithProcess' | 'badge'> {
+  id: string;
+  /** Pinned at the first event, so that no later working folder or variable widens it. */
+  scope: Scope;
+  /** For each root, the main worktree of its repository. */
+  repositories: string[];
+  grants: SessionGrant[];
+  task?: Task;
+  proposal?: Task;
+  /** What the user's prompts have named. */
+  named: string[];
+  testsMayGo?: boolean;
+  /** How many of the project's files it has deleted. */
+  deleted: number;
+  ended?: boolean;
+}
+
+/** The session's own agent holds each one, so that no subagent has more than its parent. */
+export interface SessionGrant extends Grant {
+  grantedAt: number;
+  subagents: 'all' | string[];
+}
+
+export class Sessions {
+  private readonly folder: string;
+  /** Those that could not be written, so that a read-only state folder still pins a workspace. */
+  private readonly unsaved = new Map<string, Session>();
+
+  constructor(
+    private readonly env: Environment,
+    private readonly onError: (error: unknown) => void,
+  ) {
+    this.folder = join(stateFolder(env), 'sessions');
+  }
+
+  find(id: string): Session | undefined {
+    return this.unsaved.get(id) ?? readState<Session>(this.fileOf(id));
+  }
+
+  /** `windowRoots` are the workspace if the agent starts within them. */
+  open(caller: Caller, windowRoots: string[]): Session {
+    const known = this.find(caller.session);
+    if (!known) return this.save(this.pin(caller, windowRoots));
+    const lapsed = known.ended || Date.now() - this.lastActive(known.id) > IDLE_LIMIT;
+    if (lapsed) return this.save({ ...known, grants: [], ended: false, process: caller.process });
+    try {
+      utimesSync(this.fileOf(known.id), new Date(), new Date());
+    } catch {
+      // The time only orders the list of sessions and ends idle ones.
+    }
+    return known;
+  }
+
+  update(id: string, change: (session: Session) => Partial<Session>): void {
+    const session = this.find(id);
+    if (session) this.save({ ...session, ...change(session) });
+  }
+
+  /** Those that have not ended, the most recently active first. */
+  live(): (Session & { lastActive: number })[] {
+    const recent = filesIn(this.folder).filter((file) => Date.now() - modifiedAt(file) < IDLE_LIMIT);
+    return recent
+      .flatMap((file) => this.readOrReport(file) ?? [])
+      .filter(({ ended, endsWithProcess, process = 0 }) => !ended && (!endsWithProcess || isAlive(process)))
+      .map((session) => ({ ...session, lastActive: this.lastActive(session.id) }))
+      .sort((a, b) => b.lastActive - a.lastActive);
+  }
+
+  forgetOld(): void {
+    for (const file of filesIn(this.folder)) {
+      if (Date.now() - modifiedAt(file) > KEPT_FOR) rmSync(file, { force: true });
+    }
+  }
+
+  private pin(caller: Caller, windowRoots: string[]): Session {
+    const { session: id, agent, name, process, endsWithProcess, badge } = caller;
+    const git = createGitFacts(this.env);
+    const cwd = realPath(caller.cwd);
+    // The agent's variables may move temp or its own folder, but not the home or the state folder.
+    const { HOME, USERPROFILE, SCOPEGATE_HOME } = this.env;
+    const scopeOf = (folders: string[]): Scope =>
+      scopeFor(folders, { ...caller.env, HOME, USERPROFILE, SCOPEGATE_HOME });
+    const candidates = caller.editorRoots ? [caller.editorRoots] : [windowRoots, [git.repositoryOf(cwd) ?? cwd], [cwd]];
+    let scope = scopeOf([]);
+    for (const folders of candidates) {
+      const found = scopeOf(folders);
+      if (!caller.editorRoots && !found.roots.some((root) => isWithin(cwd, root))) continue;
+      scope = found;
+      break;
+    }
+    const repositories = scope.roots.map((root) => {
+      const repository = git.repositoryOf(root);
+      return (repository && git.worktrees(repository)[0]) ?? root;
+    });
+    return { id, agent, name, process, endsWithProcess, badge, scope, repositories, grants: [], named: [], deleted: 0 };
+  }
+
+  private save(session: Session): Session {
+    try {
+      writeState(this.fileOf(session.id), session);
+      this.unsaved.delete(session.id);
+    } catch (error) {
+      this.unsaved.set(session.id, session);
+      this.onError(error);
+    }
+    return session;
+  }
+
+  private readOrReport(file: string): Session | undefined {
+    try {
+      return readState<Session>(file);
+    } catch (error) {
+      this.onError(error);
+      return undefined;
+    }
+  }
+
+  private lastActive(id: string): number {
+    return this.unsaved.has(id) ? Date.now() : modifiedAt(this.fileOf(id));
+  }
+
+  private fileOf(id: string): string {
+    return join(this.folder, `${keyOf(id)}.json`);
+  }
+}
+
+/** What an "always" given in this folder is tied to. */
+export function repositoryFor({ scope, repositories }: Session, cwd: string): string {
+  return repositories[scope.roots.findIndex((root) => isWithin(cwd, root))] ?? repositories[0] ?? scope.home;
+}
+
+function modifiedAt(file: string): number {
+  return statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}

@@ -1,0 +1,43 @@
+/** The gate's files in the state folder. Each is owner-only, and is replaced in one step, so no reader sees half of one. */
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { unlessMissing } from '../history/errors';
+import { OWNER_FILE, OWNER_FOLDER } from '../history/layout';
+
+const VERSION = 1;
+
+export function replaceFile(file: string, content: string | Uint8Array, mode = OWNER_FILE): void {
+  const draft = join(dirname(file), `.${randomUUID()}`);
+  mkdirSync(dirname(file), { recursive: true, mode: OWNER_FOLDER });
+  try {
+    writeFileSync(draft, content, { mode });
+    renameSync(draft, file);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+/** Undefined if there is no such file. One that cannot be understood throws, since it may have held a restriction. */
+export function readState<T>(file: string): T | undefined {
+  const text = unlessMissing(() => readFileSync(file, 'utf8'));
+  if (text === undefined) return undefined;
+  try {
+    const { v, state } = JSON.parse(text);
+    if (v === VERSION && typeof state === 'object' && state) return state;
+  } catch {
+    // Reported below.
+  }
+  throw new Error(`${file} is damaged, or from a newer Scopegate. The user can delete it.`);
+}
+
+export function writeState(file: string, state: object): void {
+  replaceFile(file, `${JSON.stringify({ v: VERSION, state }, null, 2)}\n`);
+}
+
+/** The paths of a folder's finished files. */
+export function filesIn(folder: string): string[] {
+  const names = unlessMissing(() => readdirSync(folder)) ?? [];
+  return names.filter((name) => !name.startsWith('.')).map((name) => join(folder, name));
+}

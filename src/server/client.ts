@@ -1,0 +1,43 @@
+/** The channel's client for Node: a window that passes a request on, or `scopegate hook`. */
+import { connect } from 'node:net';
+import type { Output } from '../agents/agent';
+import type { Address } from './directory';
+import { encode, encodeRequest, FieldReader, greeting, type Line, type Request } from './wire';
+
+const PROOF_LIMIT = 5000;
+const SILENCE_LIMIT = 15_000;
+
+/** `unreachable`: the window was told nothing. `lost`: it took the request and never answered. */
+export type Result = Output | 'unreachable' | 'lost';
+
+export function callWindow(address: Address, request: Request, line: Line, forwarded: boolean): Promise<Result> {
+  return new Promise((resolve) => {
+    const socket = connect({ host: '127.0.0.1', port: address.port, noDelay: true, signal: line.gone });
+    const fields = new FieldReader();
+    const output: Output = { stdout: '', stderr: '', code: 0 };
+    let result: Result = 'unreachable';
+
+    const take = (field: string): void => {
+      if (result === 'unreachable') {
+        if (field !== address.windowToken) return void socket.destroy();
+        result = 'lost';
+        return void socket.setTimeout(SILENCE_LIMIT).write(encodeRequest(request));
+      }
+      const [tag, text] = [field.slice(0, 4), field.slice(4)];
+      if (tag === 'say ') line.say(text);
+      if (tag === 'out ') output.stdout = text;
+      if (tag === 'err ') output.stderr = text;
+      if (tag !== 'end ') return;
+      result = { ...output, code: Number(text) };
+      socket.destroy();
+    };
+
+    socket.setTimeout(PROOF_LIMIT).on('timeout', () => socket.destroy());
+    socket.on('data', (chunk) => {
+      for (const field of fields.read(chunk)) if (!socket.destroyed) take(field ?? '');
+    });
+    socket.on('error', () => socket.destroy());
+    socket.on('close', () => resolve(result));
+    socket.write(encode(greeting(address.clientToken, forwarded)));
+  });
+}

@@ -1,0 +1,38 @@
+/** What a held terminal shows. It is erased afterwards, so that it is no part of the command's output. */
+import type { Finding } from '../model/verdict';
+import { visible } from '../model/visible';
+import type { Line } from './wire';
+
+const WHERE = 'Scopegate is holding this command. Answer in the notification, or in the Scopegate panel.';
+const MAX_ROWS = 6;
+
+export class HeldNotice {
+  private rows = 0;
+  private readonly width: number;
+
+  constructor(
+    private readonly line: Line,
+    columns: number,
+  ) {
+    this.width = (columns >= 20 && columns <= 1000 ? Math.floor(columns) : 80) - 1;
+  }
+
+  show([first, ...others]: Finding[]): void {
+    const what = `${first?.message ?? ''}${others.length > 0 ? ` (And ${others.length} more.)` : ''}`;
+    const all = [WHERE, visible(what).replace(/\s+/g, ' ')].flatMap((text) => this.wrap(text));
+    const rows = all.length > MAX_ROWS ? [...all.slice(0, MAX_ROWS - 1), '…'] : all;
+    this.erase();
+    this.rows = rows.length;
+    // The terminal must not wrap a row of wide characters, or erasing would miss one.
+    this.line.say(`\x1b[?7l\x1b[33m${rows.join('\r\n')}\x1b[0m\x1b[?7h\r\n`);
+  }
+
+  erase(): void {
+    if (this.rows > 0) this.line.say(`\r\x1b[${this.rows}A\x1b[J`);
+    this.rows = 0;
+  }
+
+  private wrap(text: string): string[] {
+    return text.match(new RegExp(`\\S.{0,${this.width - 1}}(?= |$)|\\S{1,${this.width}}`, 'gu')) ?? [];
+  }
+}

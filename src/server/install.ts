@@ -1,0 +1,116 @@
+/**
+ * The extension's folder moves at each update, so all that shells and agents point to is copied to the state folder.
+ * Each file is replaced in one step, and a running shell never reads half of one.
+ */
+import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { quote } from '../agents/quoting';
+import { shellTable } from '../agents/shell-table';
+import { replaceFile } from '../gate/state-file';
+import { codeOf, unlessMissing } from '../history/errors';
+import { keyOf, OWNER_FILE, OWNER_FOLDER } from '../history/layout';
+import { type Environment, homeFolder, portablePath } from '../host/scope';
+import type { ShimEnvironment } from './face';
+import { MARKS, REPORTS } from './terminals';
+
+const PROGRAM = 0o700;
+
+/** From the package to the state folder. A file comes after those that it needs. */
+const COPIES: [from: string, to: string, mode?: number][] = [
+  ['dist/cli.js', 'bin/scopegate.cjs'],
+  ['shims/channel.sh', 'shims/channel.sh'],
+  ['shims/owner.sh', 'shims/owner.sh'],
+  ['shims/string.bash', 'shims/string.bash'],
+  ['shims/terminal.bash', 'shims/terminal.bash'],
+  ['shims/prompt.bash', 'shims/prompt.bash'],
+  ['shims/terminal.zsh', 'shims/terminal.zsh'],
+  ['shims/zshenv', 'shims/zsh/.zshenv'],
+  ['shims/scopegate-hook', 'bin/scopegate-hook', PROGRAM],
+];
+
+export function install(stateFolder: string, packageRoot: string, env: Environment): void {
+  const put = (name: string, content: string | Buffer, mode = OWNER_FILE): void => {
+    const file = join(stateFolder, name);
+    if (!unlessMissing(() => readFileSync(file))?.equals(Buffer.from(content))) replaceFile(file, content, mode);
+  };
+  for (const folder of [REPORTS, MARKS, 'sessions'])
+    mkdirSync(join(stateFolder, folder), { recursive: true, mode: OWNER_FOLDER });
+  put(recordOf(packageRoot), `${withoutVersion(packageRoot)}\n`);
+  put('shims/agents.sh', shellTable());
+  put('bin/scopegate', posixCommand(stateFolder), PROGRAM);
+  if (process.platform === 'win32') put('bin/scopegate.cmd', windowsCommand());
+  for (const [from, to, mode] of COPIES) put(to, readFileSync(join(packageRoot, from)), mode);
+  if (process.platform !== 'win32') linkZshFiles(stateFolder, env);
+}
+
+/** The files stay, since shells and agents point to them. With no installation left, they pass everything through. */
+export function uninstall(stateFolder: string, packageRoot: string): void {
+  rmSync(join(stateFolder, recordOf(packageRoot)), { force: true });
+}
+
+export function shimEnvironment(stateFolder: string, env: Environment, window: string): ShimEnvironment {
+  const shims = `${stateFolder}/shims`;
+  const terminal = {
+    SCOPEGATE_SHIMS: shims,
+    BASH_ENV: `${shims}/string.bash`,
+    ZDOTDIR: `${shims}/zsh`,
+    SCOPEGATE_USER_BASH_ENV: usersOwn(env, 'BASH_ENV'),
+    SCOPEGATE_USER_ZDOTDIR: usersOwn(env, 'ZDOTDIR'),
+    // The editor may itself have been started from a terminal with a shim.
+    SCOPEGATE_TERMINAL: '',
+    SCOPEGATE_RELEASED: '',
+  };
+  return {
+    terminal,
+    promptCommand: '. "${SCOPEGATE_SHIMS-}/prompt.bash" 2>/dev/null;',
+    // At level 0, bash takes Node's sockets for a remote login and skips BASH_ENV.
+    host: { ...terminal, SCOPEGATE_WINDOW: window, SHLVL: `${Math.max(Number(env.SHLVL) || 0, 1)}` },
+  };
+}
+
+function usersOwn(env: Environment, name: 'BASH_ENV' | 'ZDOTDIR'): string {
+  const isOurs = /\/shims\/(string\.bash|zsh)$/.test(env[name] ?? '');
+  return (isOurs ? env[`SCOPEGATE_USER_${name}`] : env[name]) ?? '';
+}
+
+/** A program that edits `$ZDOTDIR/.zshrc` then reaches the user's own file. */
+function linkZshFiles(stateFolder: string, env: Environment): void {
+  for (const name of ['.zshrc', '.zprofile', '.zlogin']) {
+    try {
+      symlinkSync(join(usersOwn(env, 'ZDOTDIR') || homeFolder(env), name), join(stateFolder, 'shims/zsh', name));
+    } catch (error) {
+      if (codeOf(error) !== 'EEXIST') throw error;
+    }
+  }
+}
+
+function recordOf(packageRoot: string): string {
+  return `installs/${keyOf(withoutVersion(packageRoot))}`;
+}
+
+/** `…/scopegate.scopegate-` for `…/scopegate.scopegate-1.2.0` */
+function withoutVersion(packageRoot: string): string {
+  return portablePath(packageRoot).replace(/(?<=-)\d+\.\d+\.\d+[^/]*$/, '');
+}
+
+/** The editor's own runtime serves where no Node is on PATH. */
+function posixCommand(stateFolder: string): string {
+  const [node, cli] = [portablePath(process.execPath), `${stateFolder}/bin/scopegate.cjs`].map(quote);
+  return `#!/bin/sh
+export SCOPEGATE_HOME=${quote(stateFolder)}
+[ -x ${node} ] && ${process.versions.electron ? 'ELECTRON_RUN_AS_NODE=1 ' : ''}exec ${node} ${cli} "$@"
+exec node ${cli} "$@"
+`;
+}
+
+function windowsCommand(): string {
+  const node = process.execPath.replaceAll('%', '%%');
+  const lines = [
+    '@echo off',
+    'chcp 65001 >nul',
+    'setlocal',
+    'set "SCOPEGATE_HOME=%~dp0.."',
+    'set ELECTRON_RUN_AS_NODE=1',
+  ];
+  return [...lines, `"${node}" "%~dp0scopegate.cjs" %*`, ''].join('\r\n');
+}

@@ -1,0 +1,22 @@
+/** What the requests of hooks and shims share. */
+import type { Output } from '../agents/agent';
+import type { Gate } from '../gate/gate';
+import type { Tickets } from './tickets';
+import type { Line } from './wire';
+
+export interface Reception {
+  gate: Gate;
+  tickets: Tickets;
+  answerSeconds(): number;
+  onError(error: unknown): void;
+  /** Absent in a process of the caller's own. */
+  window?: { id: string; roots(): string[] };
+}
+
+/** A request that has been read, and not yet acted on. */
+export interface Visit {
+  session?: string;
+  cwd: string;
+  /** Never rejects: a fault is a refusal. */
+  serve(line: Line): Promise<Output>;
+}

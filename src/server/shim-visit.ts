@@ -1,0 +1,147 @@
+/** Serves a shell's shim: a `-c` string, a typed command, or the exit code of either. */
+import { agentNamed } from '../agents';
+import { type Agent, type Output, SILENCE } from '../agents/agent';
+import type { Attempt } from '../gate/passage';
+import { processInfo } from '../gate/processes';
+import { reasonFor } from '../gate/reasons';
+import type { Caller, Session } from '../gate/sessions';
+import { causeOf } from '../history/errors';
+import type { CommandAction, ShellName } from '../model/action';
+import { HeldNotice } from './held-notice';
+import type { Reception, Visit } from './reception';
+import type { Redeemed } from './tickets';
+import type { Line, Request } from './wire';
+
+/** A shell's own code for "found, but cannot be run". */
+const REFUSED = 126;
+const SHELLS: ShellName[] = ['bash', 'zsh', 'sh', 'fish', 'powershell', 'cmd'];
+
+export function exitVisit({ detail, body, pid, cwd }: Request, { gate, tickets, onError }: Reception): Visit {
+  const [action = '', encoded = ''] = detail.split(' ');
+  const id = Buffer.from(encoded, 'base64url').toString();
+  const serve = async (): Promise<Output> => {
+    try {
+      const session = gate.sessions.find(id);
+      if (tickets.sessionIn(pid) === id) tickets.noteTerminal(id, pid, cwd);
+      if (session && /^\d{1,3}$/.test(body ?? '')) void gate.finish(session, { action }, { exitCode: Number(body) });
+    } catch (error) {
+      onError(error);
+    }
+    return SILENCE;
+  };
+  return { session: id, cwd, serve };
+}
+
+export class CommandVisit implements Visit {
+  readonly session: string;
+  readonly cwd: string;
+  private readonly agent: Agent;
+  private readonly caller: Caller;
+
+  constructor(
+    private readonly request: Request,
+    private readonly reception: Reception,
+  ) {
+    this.agent = agentNamed(request.agent);
+    this.caller = callerOf(request, this.agent, reception);
+    this.session = this.caller.session;
+    this.cwd = request.cwd;
+  }
+
+  async serve(line: Line): Promise<Output> {
+    const notice =
+      this.request.kind === 'typed' ? new HeldNotice(line, Number(this.request.detail.split(' ')[1])) : undefined;
+    try {
+      return await this.hold(line, notice);
+    } catch (error) {
+      this.reception.onError(error);
+      return this.refusal(reasonFor('error', [], causeOf(error)));
+    } finally {
+      notice?.erase();
+    }
+  }
+
+  private async hold({ gone }: Line, notice: HeldNotice | undefined): Promise<Output> {
+    const { kind, pid, body, env } = this.request;
+    const { gate, tickets, answerSeconds } = this.reception;
+    if (body === undefined) throw new Error('The command is too long.');
+    const typed = kind === 'typed';
+    const command = typed ? body.replace(/^ +/, '') : (this.agent.unwrap?.(body) ?? body);
+    if (command.trim() === '') return SILENCE;
+
+    const redeemed = typed ? tickets.redeem(this.agent.id, pid, command) : undefined;
+    const session = this.enter(redeemed);
+    const attempt: Attempt = {
+      action: this.actionFor(command),
+      asker: {
+        agent: this.agent.id,
+        name: this.agent.name,
+        session: session.id,
+        subagent: redeemed?.ticket.subagent,
+        terminal: typed ? pid : undefined,
+      },
+      source: 'shim',
+      deadline: Date.now() + 1000 * answerSeconds(),
+      gone,
+      onHeld: (findings) => notice?.show(findings),
+    };
+    if (redeemed) {
+      const { ticket, whole, isLast } = redeemed;
+      const lapsed = whole
+        ? await gate.lapsed(session, env, { ...attempt, action: this.actionFor(whole) }, ticket.assessment)
+        : [];
+      if (lapsed.length === 0) return isLast ? release(ticket.action, session) : SILENCE;
+      tickets.cancel(session.id, { action: ticket.action });
+      void gate.finish(session, { action: ticket.action }, { failed: true });
+      attempt.changes = lapsed;
+    }
+    const outcome = await gate.hold(session, env, attempt);
+    return outcome.released ? release(outcome.id, session) : this.refusal(outcome.reason);
+  }
+
+  /** A terminal in which a hook's ticket was used belongs to that hook's session from then on. */
+  private enter(redeemed: Redeemed | undefined): Session {
+    const { gate, tickets } = this.reception;
+    const { kind, pid, cwd } = this.request;
+    const id = redeemed?.ticket.session ?? (kind === 'typed' ? tickets.sessionIn(pid) : undefined);
+    if (id === undefined) return gate.enter(this.caller);
+    const { process, badge } = this.caller;
+    if (tickets.sessionIn(pid) !== id) gate.sessions.update(id, () => ({ process, badge }));
+    tickets.noteTerminal(id, pid, cwd);
+    return gate.enter({ ...this.caller, session: id, endsWithProcess: false });
+  }
+
+  private actionFor(command: string): CommandAction {
+    const shell = SHELLS.find((name) => name === this.request.detail.split(' ')[0]) ?? 'bash';
+    return { kind: 'command', command, cwd: this.cwd, shell };
+  }
+
+  /** A terminal's shim prints the reason itself, after the mark that starts a command's output. */
+  private refusal(reason: string): Output {
+    return { ...SILENCE, [this.request.kind === 'typed' ? 'stdout' : 'stderr']: `${reason}\n`, code: REFUSED };
+  }
+}
+
+/** The shim hands the reference back with the exit code, to whichever process then listens. */
+function release(action: string, session: Session): Output {
+  return { ...SILENCE, stdout: `${action} ${Buffer.from(session.id).toString('base64url')}` };
+}
+
+function callerOf({ kind, pid, parent, cwd, env }: Request, agent: Agent, { window }: Reception): Caller {
+  const typed = kind === 'typed';
+  const process = typed ? pid : parent;
+  const variable = agent.marker ? agent.sessionVariable : 'SCOPEGATE_SESSION';
+  const given = variable && env[variable];
+  const inEditor = typed || (env.SCOPEGATE_WINDOW === window?.id && !env.SCOPEGATE_TERMINAL);
+  return {
+    session: `${agent.id}:${given || `${process}-${processInfo(process)?.born ?? 0}`}`,
+    agent: agent.id,
+    name: agent.name,
+    cwd,
+    env,
+    editorRoots: inEditor ? window?.roots() : undefined,
+    process,
+    endsWithProcess: !given,
+    badge: typed ? `SCOPEGATE_TERMINAL=${pid}` : given ? `${variable}=${given}` : undefined,
+  };
+}

@@ -1,0 +1,35 @@
+/** Shells and windows tell each other of terminals through files that are named after the shell's process id. */
+import { readFileSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { isAlive } from '../gate/processes';
+import { filesIn, replaceFile } from '../gate/state-file';
+import { unlessMissing } from '../history/errors';
+import type { TerminalState } from '../model/question';
+
+/** Written by shims. */
+export const REPORTS = 'terminals';
+/** Written by windows. */
+export const MARKS = 'marks';
+
+export function terminalState(stateFolder: string, pid: number): TerminalState | undefined {
+  const read = (folder: string): string[] =>
+    unlessMissing(() => readFileSync(join(stateFolder, folder, `${pid}`), 'utf8'))?.split('\n') ?? [];
+  const [version, state, shell = '', agent] = read(REPORTS);
+  if (version !== '1' || (state !== 'gated' && state !== 'unsupported' && state !== 'user')) return undefined;
+  const [mark] = read(MARKS);
+  if (mark === 'user') return { pid, state: 'user', shell };
+  // Zsh looks at the mark before each command; bash has to be armed at a prompt.
+  if (mark === 'agent' && shell.startsWith('zsh')) return { pid, state: 'gated', shell, agent: agent || 'terminal' };
+  return { pid, state, shell, agent: agent || undefined };
+}
+
+export function markTerminal(stateFolder: string, pid: number, owner: 'agent' | 'user'): void {
+  replaceFile(join(stateFolder, MARKS, `${pid}`), `${owner}\n`);
+}
+
+/** Process ids are used again, and a later shell must not find an earlier one's mark. */
+export function forgetDeadTerminals(stateFolder: string): void {
+  for (const file of [REPORTS, MARKS].flatMap((folder) => filesIn(join(stateFolder, folder)))) {
+    if (!isAlive(Number.parseInt(basename(file), 10))) rmSync(file, { force: true });
+  }
+}

@@ -1,0 +1,9 @@
+import { hookVisit } from './hook-visit';
+import type { Reception, Visit } from './reception';
+import { CommandVisit, exitVisit } from './shim-visit';
+import type { Request } from './wire';
+
+export function visitFor(request: Request, reception: Reception): Visit {
+  if (request.kind === 'hook') return hookVisit(request, reception);
+  return request.kind === 'exit' ? exitVisit(request, reception) : new CommandVisit(request, reception);
+}

@@ -1,0 +1,166 @@
+/** Starts the gate for one editor window. */
+import { randomUUID } from 'node:crypto';
+import { EventEmitter } from 'node:events';
+import { type FSWatcher, watch } from 'node:fs';
+import { join } from 'node:path';
+import type { Output } from '../agents/agent';
+import type { Topic } from '../gate/controls';
+import { Desk, type Notifier } from '../gate/desk';
+import { Gate } from '../gate/gate';
+import { Pool } from '../gate/pool';
+import { Questions } from '../gate/questions';
+import { SETTINGS_FILES } from '../gate/settings';
+import { causeOf } from '../history/errors';
+import { realPath, stateFolder as stateFolderOf } from '../host/scope';
+import { callWindow } from './client';
+import { byPreference, forgetDeadWindows, type Listing, listWindows, publish, unpublish } from './directory';
+import type { GateWindow, WindowOptions } from './face';
+import { install, shimEnvironment } from './install';
+import { forgetOldLeases } from './leases';
+import { listen } from './listener';
+import type { Reception } from './reception';
+import { forgetDeadTerminals, markTerminal, REPORTS, terminalState } from './terminals';
+import { Tickets } from './tickets';
+import { visitFor } from './visit';
+import type { Line, Request } from './wire';
+
+const DEFAULT_ANSWER_SECONDS = 300;
+const MAX_ANSWER_SECONDS = 24 * 3600;
+const REPEAT_ERRORS_AFTER = 60_000;
+
+/** Rejects if the state folder cannot be written. */
+export async function openWindow(options: WindowOptions): Promise<GateWindow> {
+  const { env, packageRoot } = options;
+  const stateFolder = stateFolderOf(env);
+  const onError = reportingOnce(options.onError);
+  const notifier = createNotifier(onError);
+  const id = randomUUID();
+  const holds = {
+    pid: process.pid,
+    roots: options.roots.map(realPath),
+    terminals: [] as number[],
+    focusedAt: Date.now(),
+  };
+  const roots = (): string[] => holds.roots;
+
+  const pool = new Pool(join(packageRoot, 'dist', 'worker.js'));
+  const questions = new Questions(() => notifier.tell('questions'));
+  const isTrusted = options.isTrusted ?? (() => true);
+  const onSessionsChange = (): void => notifier.tell('sessions');
+  const gate = new Gate({ env, analyst: pool.run, onError, window: { questions, roots, isTrusted, onSessionsChange } });
+  const answerSeconds = (): number => Math.min(options.answerSeconds?.() || DEFAULT_ANSWER_SECONDS, MAX_ANSWER_SECONDS);
+  const reception = { gate, tickets: new Tickets(), answerSeconds, onError, window: { id, roots } };
+  const listener = await listen((request, line, forwarded) => route(request, line, forwarded, reception), onError);
+  const listing = (): Listing => ({ id, ...listener.address, ...holds });
+
+  try {
+    install(stateFolder, packageRoot, env);
+    publish(stateFolder, listing());
+  } catch (error) {
+    await Promise.all([listener.close(), pool.close()]);
+    throw new Error(`Scopegate cannot write to ${stateFolder}, because ${causeOf(error)}.`);
+  }
+  const watchers = attempt(() => watchState(stateFolder, notifier), onError) ?? [];
+  attempt(() => tidy(gate), onError);
+
+  const mark: GateWindow['markTerminal'] = (pid, owner) => {
+    markTerminal(stateFolder, pid, owner);
+    notifier.tell('terminals');
+  };
+  return {
+    controls: new Desk(gate, questions, notifier, (pid) => mark(pid, 'user')),
+    environment: shimEnvironment(stateFolder, env, id),
+    update({ roots, terminals, focused }): void {
+      if (roots) holds.roots = roots.map(realPath);
+      if (terminals) holds.terminals = terminals;
+      if (focused) holds.focusedAt = Date.now();
+      attempt(() => publish(stateFolder, listing()), onError);
+      if (!terminals) return;
+      attempt(() => forgetDeadTerminals(stateFolder), onError);
+      notifier.tell('sessions');
+    },
+    terminals: () => holds.terminals.flatMap((pid) => terminalState(stateFolder, pid) ?? []),
+    markTerminal: mark,
+    async close(): Promise<void> {
+      attempt(() => unpublish(stateFolder, id), onError);
+      for (const watcher of watchers) watcher.close();
+      questions.endAll('withdrawn');
+      await listener.close();
+      await pool.close();
+    },
+  };
+}
+
+/** A shim calls any window that it finds, and that one passes the request on if another should ask. */
+async function route(
+  request: Request,
+  line: Line,
+  forwarded: boolean,
+  reception: Reception,
+): Promise<Output | undefined> {
+  const { gate, window } = reception;
+  const visit = visitFor(request, reception);
+  const windows = forwarded || request.body === undefined ? [] : listWindows(gate.stateFolder);
+  if (windows.length > 1) {
+    const folder = (visit.session && gate.sessions.find(visit.session)?.scope.roots[0]) || realPath(visit.cwd);
+    for (const other of byPreference(windows, request.env, folder)) {
+      if (other.id === window?.id) break;
+      const result = await callWindow(other, request, line, true);
+      if (result !== 'unreachable') return result === 'lost' ? undefined : result;
+    }
+  }
+  return visit.serve(line);
+}
+
+/** Other windows, and shells, change these too. */
+function watchState(stateFolder: string, notifier: Notifier): FSWatcher[] {
+  const topicOf = (name: string | null): Topic | undefined =>
+    (['mode', 'locks', 'grants'] as const).find((topic) => SETTINGS_FILES[topic] === name);
+  const watching = (folder: string, topic: (name: string | null) => Topic | undefined): FSWatcher => {
+    const watcher = watch(join(stateFolder, folder), { persistent: false }, (_, name) => {
+      const changed = topic(name);
+      if (changed) notifier.tell(changed);
+    });
+    return watcher.on('error', () => watcher.close());
+  };
+  return [watching('.', topicOf), watching(REPORTS, (name) => (/^\d+$/.test(name ?? '') ? 'terminals' : undefined))];
+}
+
+function tidy({ stateFolder, sessions }: Gate): void {
+  forgetDeadWindows(stateFolder);
+  forgetDeadTerminals(stateFolder);
+  forgetOldLeases(stateFolder);
+  sessions.forgetOld();
+}
+
+/** A listener that throws must not upset the action that caused the change. */
+function createNotifier(onError: (error: unknown) => void): Notifier {
+  const events = new EventEmitter().setMaxListeners(0);
+  return {
+    tell: (topic) => void events.emit('change', topic),
+    listen(listener): () => void {
+      const guarded = (topic: Topic): void => attempt(() => listener(topic), onError);
+      events.on('change', guarded);
+      return () => void events.off('change', guarded);
+    },
+  };
+}
+
+function reportingOnce(report: (error: Error) => void): (error: unknown) => void {
+  let last = { message: '', at: 0 };
+  return (error) => {
+    const message = error instanceof Error ? error.message : String(error);
+    if (message === last.message && Date.now() - last.at < REPEAT_ERRORS_AFTER) return;
+    last = { message, at: Date.now() };
+    report(error instanceof Error ? error : new Error(message));
+  };
+}
+
+function attempt<T>(work: () => T, onError: (error: unknown) => void): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    onError(error);
+    return undefined;
+  }
+}
