@@ -1,6 +1,6 @@
 import type { ShellName } from '../model/action';
 import type { ConnectEffect, FileFilter, PathlessEffect, ReadEffect, Step, WriteEffect } from '../model/effect';
-import type { Facts } from '../model/facts';
+import type { Facts, Unsaved } from '../model/facts';
 import type { Scope } from '../model/scope';
 import type { Stream } from '../shell/text';
 
@@ -84,6 +84,8 @@ export interface RunOptions {
 export interface GitPlan {
   /** The files at or below `path` that are in one of these states become committed or stashed. */
   saved(path: string, states: ('modified' | 'staged' | 'untracked' | 'ignored')[]): void;
+  /** Work comes back into the working tree. A `folder` stands for anything below it. */
+  changed(items: Unsaved[]): void;
   /** The modified files at or below `path`, and with `untracked` the new ones too, become staged. */
   staged(path: string, untracked: boolean): void;
   /** Undefined if HEAD becomes detached. */
@@ -98,4 +100,6 @@ export interface Notes {
   note(key: string, value: string): void;
   /** Undefined unless the command that made the note is sure to have run. */
   noted(key: string): string | undefined;
+  /** Every value that the note may have by now. */
+  mayBeNoted(key: string): string[];
 }

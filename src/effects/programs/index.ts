@@ -1,5 +1,12 @@
 /** Every program that Scopegate knows. */
+
+import { CLOUD } from './cloud';
+import { DATABASES } from './databases';
 import { FILE_FAMILIES } from './files';
+import { FORGES } from './forges';
+import { GIT } from './git';
+import { MACHINE } from './machine';
+import { NETWORK } from './network';
 import type { Handler, Program, Programs } from './program';
 import { byName } from './spellings';
 import { TOOLCHAINS } from './toolchains';
@@ -10,6 +17,13 @@ export const FAMILIES: Programs[] = [
   ...FILE_FAMILIES,
   // Toolchains and task runners
   ...TOOLCHAINS,
+  // Git, other machines and this one
+  GIT,
+  FORGES,
+  NETWORK,
+  DATABASES,
+  ...CLOUD,
+  ...MACHINE,
 ];
 
 let programs: Map<string, Program | Handler> | undefined;

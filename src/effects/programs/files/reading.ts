@@ -245,15 +245,6 @@ export const READING: Programs = {
     },
     operands: 'measure',
   },
-  'cloc tokei scc sloccount': {
-    flags: '--by-file --files -f --json --csv --md --quiet --no-cocomo --no-complexity --hidden -C --compact',
-    options: {
-      '--exclude-dir --exclude-ext --include-lang --exclude-lang --include-ext --not-match-f --not-match-d': 'text',
-      '-e --exclude -t --type --types -s --sort -i': 'text',
-    },
-    operands: (call, word) => call.read(word, { recursive: true, purpose: 'measure' }),
-    defaultOperand: '.',
-  },
   'bc dc': {
     flags: '-l --mathlib -q --quiet -s -w',
     does: (call, { operands }) => {

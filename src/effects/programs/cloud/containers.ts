@@ -1,0 +1,125 @@
+/** Building an image, and what a container is given of this machine. */
+import { childOf, nameOf } from '../../../model/paths';
+import { isWild } from '../../../shell/text';
+import type { Call } from '../../call';
+import { runsElsewhere } from '../network/elsewhere';
+import { reportIrreversible, reportMachine, reportUnknownValue } from '../outcomes';
+import type { Arguments, Program } from '../program';
+
+function field(list: string, names: string): string | undefined {
+  return new RegExp(`(?:^|,)(?:${names})=([^,]*)`).exec(list)?.[1];
+}
+
+/** The container can do anything with a folder that it is given. In the workspace, that is what it is for. */
+function share(call: Call, source: string, readOnly: boolean): void {
+  if (/^[\w][\w.-]*$/.test(source)) return;
+  const path = call.resolve(source);
+  if (path?.endsWith('.sock')) takesOver(call, `the socket ${source}`);
+  else if (path === undefined || !call.inWorkspace(path)) {
+    call.read(source, { recursive: true });
+    if (!readOnly) call.write(source, { how: 'edit', recursive: true });
+  }
+}
+
+function takesOver(call: Call, means: string): void {
+  call.report({
+    kind: 'machine',
+    program: 'docker run',
+    elevated: true,
+    what: `Gives a container control of this machine through ${means}.`,
+  });
+}
+
+const PROCESS = { '-e --env -u --user -w --workdir --detach-keys --index': 'text', '--env-file': 'settings' } as const;
+
+export const RUNS: Program = {
+  optionsFirst: true,
+  flags: `-d --detach -i --interactive -t --tty -T --no-TTY --rm --init -P --publish-all -q --quiet --read-only --privileged
+    --sig-proxy --no-healthcheck --no-deps --build --service-ports --use-aliases --remove-orphans --quiet-pull`,
+  options: {
+    ...PROCESS,
+    '-v --volume': (call, text) => {
+      const [, source, options = ''] = /^((?:[A-Za-z]:(?=[\\/]))?[^:]+):[^:]+(?::(.*))?$/.exec(text) ?? [];
+      if (source !== undefined || isWild(text)) share(call, source ?? text, /\bro\b/.test(options));
+    },
+    '--mount': (call, text) =>
+      share(
+        call,
+        field(text, 'source|src') ?? (isWild(text) ? text : 'volume'),
+        /,(ro|readonly)(=true|=1)?(,|$)/.test(text),
+      ),
+    '--pid --userns --cap-add --device --security-opt': (call, text) => takesOver(call, text),
+    '--cidfile': 'write',
+    '--entrypoint': 'text',
+    [`--name -p --publish --expose --network --net --network-alias --add-host --dns -h --hostname -l --label --platform --pull
+      --restart -m --memory --memory-swap --cpus --shm-size --ulimit --gpus --tmpfs --cap-drop --ipc --link --log-driver --log-opt
+      --health-cmd --health-interval --health-retries --health-timeout --health-start-period --stop-timeout --stop-signal -a
+      --attach --group-add --pids-limit --volumes-from`]: 'text',
+  },
+  does(call, args) {
+    const [image = '', ...command] = args.operands;
+    if (args.has('--privileged')) takesOver(call, '--privileged');
+    reportMachine(call, grantFor(call, args, 'run'), `Starts a container from ${image}.`);
+    runsElsewhere(call, [...args.values('--entrypoint'), ...command], 'in a container');
+  },
+};
+
+export const EXECUTES: Program = {
+  optionsFirst: true,
+  flags: '-d --detach -i --interactive -t --tty -T --no-TTY --privileged',
+  options: PROCESS,
+  does(call, args) {
+    const [container = '', ...command] = args.operands;
+    if (args.has('--privileged')) takesOver(call, '--privileged');
+    reportMachine(
+      call,
+      grantFor(call, args, 'exec'),
+      `Runs ${command[0] ?? 'a command'} in the container ${container}.`,
+    );
+    runsElsewhere(call, command, `in the container ${container}`);
+  },
+};
+
+function grantFor(call: Call, args: Arguments, verb: string): string {
+  return call.name.includes('compose') || args.subcommand[0] === 'compose'
+    ? `docker compose ${verb}`
+    : `docker ${verb}`;
+}
+
+export const BUILDS: Program = {
+  open: true,
+  flags: '--push --load --pull --no-cache -q --quiet --rm',
+  options: {
+    '-f --file': (call, file) => file !== '-' && call.load(file),
+    '--secret': (call, text) => void call.read(field(text, 'source|src') ?? '.', { purpose: 'load' }),
+    '-o --output --cache-to': (call, text) => {
+      if (/type=registry|push=true/.test(text)) reportIrreversible(call, 'Publishes an image.');
+      const folder = text.includes('=') ? field(text, 'dest') : text;
+      if (folder !== undefined && folder !== '-') call.write(folder, { how: 'edit', recursive: true });
+    },
+    '--iidfile --metadata-file': 'write',
+    '--build-context': (call, text) => void (text.includes('://') || call.load(text.replace(/^[^=]*=/, ''))),
+    '-t --tag --build-arg --target --platform --progress --label --network --cache-from --builder --ssh': 'text',
+  },
+  does(call, args) {
+    if (args.has('--push')) reportIrreversible(call, 'Publishes the image that it builds.');
+    const context = args.operands.at(-1) ?? '.';
+    if (/:\/\/|^git@/.test(context)) call.connect(context, 'fetch');
+    else if (context !== '-') call.load(context);
+  },
+};
+
+export const COPIES: Program = {
+  flags: '-a --archive -L --follow-link -q --quiet',
+  does(call, args) {
+    const [from = '', to = ''] = args.operands;
+    if (isWild(to)) reportUnknownValue(call, 'Where the files are copied to');
+    else if (/^[\w\uFDD2][\w.\uFDD2-]*:/.test(to)) {
+      if (from !== '-') call.read(from, { recursive: true, purpose: 'copy' });
+      reportMachine(call, 'docker cp', `Copies ${from} into a container.`);
+    } else if (to !== '-') {
+      const isFolder = call.facts.entry(call.resolve(to) ?? to)?.type === 'folder';
+      call.write(isFolder ? childOf(to, nameOf(from.replace(/^[^:]*:/, ''))) : to, { recursive: true });
+    }
+  },
+};

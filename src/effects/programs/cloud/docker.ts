@@ -1,0 +1,192 @@
+/** Docker, Podman and Compose. Looking and building pass; a container counts as a service on this machine. */
+import { isWild, type Stream } from '../../../shell/text';
+import type { Call } from '../../call';
+import {
+  changesMachine,
+  group,
+  irreversible,
+  LOOKS,
+  reportMachine,
+  reportReveal,
+  reportUnknownValue,
+  SIGNS_IN,
+  SOME_TOKENS,
+} from '../outcomes';
+import type { Arguments, Handler, Program, Programs, Role } from '../program';
+import { applyRole } from '../roles';
+import { applyProgram } from '../table';
+import { BUILDS, COPIES, EXECUTES, RUNS } from './containers';
+
+const LISTS: Program = {
+  ...LOOKS,
+  flags: '-q --quiet -a',
+  does: (_, args) => (args.has('-q --quiet') ? SOME_TOKENS : undefined),
+};
+const DROPS_VOLUMES = irreversible('Deletes container volumes, with the data in them.');
+const PUBLISHES = irreversible('Publishes the image {}.');
+const MANAGES = changesMachine('Changes the containers on this machine.');
+const STARTS = changesMachine('Starts or stops the container {}.', { grant: 'docker start' });
+const PULLS = changesMachine('Downloads the image {}.', { grant: 'docker pull' });
+const REMOVES_IMAGE = changesMachine('Removes the image {}.', { grant: 'docker rmi' });
+
+const daemon: Role = (call, address) => {
+  if (/^(tcp|ssh|https?):/.test(address) || isWild(address)) call.connect(address, 'shell');
+};
+
+/** It removes volumes too if one of `spellings` is given. */
+function removes(spellings: string, grant: string, what: string): Program {
+  return {
+    open: true,
+    flags: spellings,
+    does(call, args) {
+      if (args.has(spellings)) DROPS_VOLUMES.does?.(call, args);
+      else reportMachine(call, grant, what);
+    },
+  };
+}
+
+const REMOVES = removes('-v --volumes', 'docker rm', 'Removes containers.');
+
+const SAVES: Program = { open: true, options: { '-o --output': 'write' } };
+
+const INSPECTS: Program = {
+  ...LOOKS,
+  does: (call) =>
+    call.args.some((word) => /\.Env\b/.test(word))
+      ? reportReveal(call, "Prints a container's environment.")
+      : undefined,
+};
+
+/** The resolved file holds the values of .env. */
+function composeConfig(call: Call, args: Arguments): Stream | undefined {
+  if (args.has('-q --quiet --services --volumes --profiles --images --networks --hash --no-interpolate'))
+    return undefined;
+  const files = args.has('--env-file') ? args.values('--env-file') : ['.env'];
+  return files.filter((file) => call.facts.entry(call.resolve(file) ?? file)).map((file) => call.read(file))[0];
+}
+
+const SERVICES = "Starts or stops the project's containers.";
+
+const COMPOSE: Program = {
+  open: true,
+  flags: '--dry-run --compatibility --verbose --no-ansi --all-resources',
+  options: {
+    '-f --file': (call, file) => (file === '-' ? reportUnknownValue(call, 'The compose file') : call.load(file)),
+    '--env-file': 'settings',
+    '--project-directory': 'folder',
+    '-p --project-name --profile --progress --ansi --parallel': 'text',
+  },
+  subcommands: {
+    'ps ls images': LISTS,
+    'logs top port events version stats wait volumes': { ...LOOKS, flags: '-f -p' },
+    'config convert': { open: true, options: { '-o --output': 'write' }, does: composeConfig },
+    build: BUILDS,
+    'up create': removes('-V --renew-anon-volumes', 'docker compose', SERVICES),
+    'start stop restart pause unpause kill pull watch scale attach': changesMachine(SERVICES, {
+      grant: 'docker compose',
+    }),
+    down: removes('-v --volumes', 'docker compose', SERVICES),
+    rm: { ...removes('-v --volumes', 'docker compose', SERVICES), flags: '-v --volumes -f -s' },
+    run: RUNS,
+    exec: EXECUTES,
+    cp: COPIES,
+    'push publish': PUBLISHES,
+  },
+};
+
+const CONTAINER: Programs = {
+  'ps ls list': LISTS,
+  'logs top port stats diff wait': LOOKS,
+  inspect: INSPECTS,
+  'run create': RUNS,
+  exec: EXECUTES,
+  'start stop restart kill pause unpause': STARTS,
+  'rename update commit attach': MANAGES,
+  rm: REMOVES,
+  cp: COPIES,
+  export: SAVES,
+};
+
+const IMAGE: Programs = {
+  build: BUILDS,
+  pull: PULLS,
+  push: PUBLISHES,
+  'history tag': LOOKS,
+  save: SAVES,
+  'load import': MANAGES,
+};
+
+const DOCKER: Program = {
+  open: true,
+  flags: '-D --debug --tls --tlsverify',
+  options: {
+    '-H --host --url': daemon,
+    '--context --connection': otherContext,
+    '--config': 'load',
+    '--log-level': 'text',
+  },
+  subcommands: {
+    ...CONTAINER,
+    ...IMAGE,
+    images: LISTS,
+    'version info events search help': LOOKS,
+    rmi: REMOVES_IMAGE,
+    'login logout': SIGNS_IN,
+    compose: COMPOSE,
+    container: group({ ...CONTAINER, prune: irreversible('Deletes every stopped container, with the files in it.') }),
+    image: group({ ...IMAGE, 'ls list': LISTS, inspect: INSPECTS, 'rm remove': REMOVES_IMAGE, prune: MANAGES }),
+    volume: group({ 'ls list inspect': LISTS, create: MANAGES, 'rm remove prune': DROPS_VOLUMES }),
+    network: group({ 'ls list inspect': LISTS, 'create connect disconnect rm remove prune': MANAGES }),
+    system: group({
+      'df info events': LOOKS,
+      'prune reset': irreversible("Deletes all unused containers and images, other projects' too."),
+    }),
+    'buildx builder': group({
+      'build b bake': BUILDS,
+      'ls inspect version du': LOOKS,
+      'create use rm stop prune': MANAGES,
+      imagetools: group({ inspect: LOOKS, create: PUBLISHES }),
+    }),
+    manifest: group({ 'inspect create annotate': LOOKS, push: PUBLISHES }),
+    'context machine': group({
+      'ls list show inspect info': LOOKS,
+      'use create update start stop init': MANAGES,
+      'rm reset': DROPS_VOLUMES,
+    }),
+    'stack service': group({
+      'ls ps services inspect logs': LOOKS,
+      'deploy create update scale rollback rm': irreversible('Changes a deployed service.'),
+    }),
+  },
+};
+
+function otherContext(call: Call, name: string): void {
+  if (!/^(default|desktop-linux|colima|orbstack|rootless)$/.test(name))
+    reportMachine(call, `docker --context ${name}`, `Works on the Docker host ${name}.`);
+}
+
+function withDaemon(program: Program): Handler {
+  return (call) => {
+    const [address, context] = [call.env('DOCKER_HOST'), call.env('DOCKER_CONTEXT')];
+    if (address) applyRole(call, daemon, address);
+    if (context) otherContext(call, context);
+    return applyProgram(program, call);
+  };
+}
+
+export const CONTAINERS: Programs = {
+  'docker podman nerdctl finch': withDaemon(DOCKER),
+  'docker-compose podman-compose': withDaemon(COMPOSE),
+  'colima limactl orb minikube multipass vagrant': group({
+    'status list ls version ip logs validate global-status': LOOKS,
+    'start stop restart up halt suspend resume reload pause unpause': changesMachine(
+      'Starts or stops a virtual machine.',
+    ),
+    'delete destroy purge prune': irreversible('Deletes a virtual machine, with the data in it.'),
+  }),
+  'kind k3d': group({
+    'get version': LOOKS,
+    'create load': MANAGES,
+    delete: irreversible('Deletes a local cluster, with the data in it.'),
+  }),
+};

@@ -1,0 +1,157 @@
+import { isWild, type Stream } from '../../../shell/text';
+import type { Call } from '../../call';
+import { runsElsewhere } from '../network/elsewhere';
+import {
+  changesMachine,
+  commandName,
+  group,
+  irreversible,
+  LOOKS,
+  reportIrreversible,
+  reportReveal,
+  reportService,
+  reportUnknownValue,
+  SIGNS_IN,
+} from '../outcomes';
+import type { Arguments, Program, Programs } from '../program';
+import { readInput } from '../roles';
+
+const LOCAL_CLUSTER = /^(kind-.*|k3d-.*|minikube|docker-desktop|rancher-desktop|orbstack|colima)$/;
+
+const CLUSTER = {
+  '--context --kube-context': 'text',
+  '-n --namespace --cluster --user --as --token --request-timeout': 'text',
+  '--kubeconfig': 'settings',
+  '-s --server --kube-apiserver': (call, address) => call.connect(address, 'send'),
+} satisfies Program['options'];
+
+/** Only a change to a cluster that the command names as a local one can be granted. */
+function changesCluster(what: string): Program {
+  return {
+    open: true,
+    options: { '-f --filename --values': 'text', '--from-file --from-env-file': 'text', '--post-renderer': 'run' },
+    does(call, args) {
+      const files = [...args.values('-f'), ...args.values('--from-file').map((text) => text.replace(/^[^=]*=/, ''))];
+      for (const file of files) {
+        if (file.includes('://')) call.connect(file, 'fetch');
+        else readInput(call, file);
+      }
+      if (args.has('--dry-run') && args.value('--dry-run') !== 'none') return;
+      const [name, context = ''] = [commandName(call, args), args.value('--context')];
+      if (LOCAL_CLUSTER.test(context))
+        reportService(call, `${name} on ${context}`, `${what} in the local cluster ${context}.`);
+      else reportIrreversible(call, `${what} in a cluster (${[name, ...args.operands.slice(0, 2)].join(' ')}).`);
+    },
+  };
+}
+
+function get(call: Call, args: Arguments): Stream | undefined {
+  const namesSecrets = [...args.operands, ...args.values('--raw')].some((word) =>
+    /(^|[,/])secrets?([,/.?]|$)/i.test(word),
+  );
+  const printsValues = args.has('--raw --template') || !/^(name|wide)$/.test(args.value('-o') ?? 'name');
+  if (printsValues && isWild(args.operands[0] ?? '')) reportUnknownValue(call, 'What kubectl prints');
+  return namesSecrets && printsValues ? reportReveal(call, "Prints a cluster's secrets.") : undefined;
+}
+
+const ENTERS: Program = {
+  open: true,
+  does(call, args) {
+    const name = commandName(call, args);
+    reportService(call, name, `Reaches into a running pod (${name}).`);
+    runsElsewhere(call, args.operands, 'in a cluster');
+  },
+};
+
+const CHANGES = changesCluster('Changes what runs');
+const DELETES = changesCluster('Deletes resources');
+const HELM_SETTINGS = changesMachine("Changes Helm's settings on this machine.");
+const RENDERS: Program = {
+  open: true,
+  options: {
+    '-f --values': 'read',
+    '--output-dir -d --destination -o --output': 'write-tree',
+    '--post-renderer': 'run',
+  },
+};
+
+export const KUBERNETES: Programs = {
+  'kubectl oc': group(
+    {
+      get: {
+        ...LOOKS,
+        options: { '-o --output': 'text', '--raw': 'text', '--template': 'text', '-l --selector': 'text' },
+        does: get,
+      },
+      'describe logs top explain version api-resources api-versions cluster-info events wait diff completion help options whoami':
+        LOOKS,
+      kustomize: RENDERS,
+      auth: group({ 'can-i whoami': LOOKS }),
+      config: group({
+        'current-context get-contexts get-clusters get-users': LOOKS,
+        view: {
+          open: true,
+          flags: '--raw --flatten',
+          does: (call, args) =>
+            args.has('--raw --flatten') ? reportReveal(call, "Prints the clusters' credentials.") : undefined,
+        },
+        'use-context use set-context set-cluster set-credentials set unset rename-context delete-context delete-cluster delete-user':
+          changesMachine('Changes which cluster kubectl works on, in every terminal.'),
+      }),
+      rollout: group({ 'status history': LOOKS, 'restart undo pause resume': CHANGES }),
+      'apply create replace patch edit set scale autoscale expose run label annotate taint cordon uncordon certificate':
+        CHANGES,
+      'delete drain': DELETES,
+      'exec attach debug': ENTERS,
+      cp: {
+        ...ENTERS,
+        operands: [
+          (call, from) => void (from.includes(':') || call.read(from, { recursive: true, purpose: 'copy' })),
+          (call, to) => void (to.includes(':') || call.write(to, { recursive: true })),
+        ],
+      },
+      'port-forward proxy': {
+        ...LOOKS,
+        does: (call, args) => reportService(call, commandName(call, args), 'Opens a tunnel into a cluster.'),
+      },
+    },
+    CLUSTER,
+  ),
+  helm: group(
+    {
+      'list ls status history show inspect search version env lint verify help completion': LOOKS,
+      'template package pull fetch': RENDERS,
+      create: { open: true, operands: 'write-tree' },
+      'dependency dep': group({
+        list: LOOKS,
+        'build update up': { open: true, operands: 'write-tree', defaultOperand: '.' },
+      }),
+      get: {
+        ...LOOKS,
+        does: (call, args) =>
+          /^(notes|metadata)$/.test(args.operands[0] ?? '')
+            ? undefined
+            : reportReveal(call, "Prints a release's values, which may hold secrets."),
+      },
+      'repo plugin': group({ 'list ls update': LOOKS, 'add remove rm install uninstall': HELM_SETTINGS }),
+      registry: SIGNS_IN,
+      'install upgrade rollback test': CHANGES,
+      'uninstall delete del un': DELETES,
+      push: irreversible('Publishes the chart {}.'),
+    },
+    CLUSTER,
+  ),
+  kustomize: group({
+    build: RENDERS,
+    version: LOOKS,
+    'edit create': { ...LOOKS, does: (call) => call.write('kustomization.yaml', { how: 'edit' }) },
+  }),
+  'kubectx kubens': {
+    ...LOOKS,
+    does: (call, args) =>
+      args.operands.length > 0
+        ? changesMachine('Points kubectl at {}, in every terminal.').does?.(call, args)
+        : undefined,
+  },
+  'stern kubeconform kubeval': LOOKS,
+};

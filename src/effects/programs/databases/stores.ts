@@ -1,0 +1,90 @@
+/** Redis and MongoDB. */
+import { isWild } from '../../../shell/text';
+import { reportIrreversible } from '../outcomes';
+import type { Programs } from '../program';
+import { linesOf } from '../streams';
+import { reach, reportImpacts } from './server';
+import type { Impact } from './sql';
+
+const REDIS_READS =
+  /^(ping|echo|info|dbsize|time|select|auth|quit|monitor|role|type|p?ttl|exists|keys|[hsz]?scan|m?get|getrange|strlen|hm?get|hgetall|hkeys|hvals|hlen|hexists|lrange|llen|lindex|smembers|scard|sismember|z(rev)?range\w*|zcard|zcount|zscore|zrank|x(rev)?range|xlen|xinfo|xpending|xread|p?subscribe|pubsub|object|json\.get|(client list|config get|memory \w+|slowlog get|cluster (info|nodes)))(\s|$)/i;
+const REDIS_DESTROYS = /^(flushall|flushdb|del|unlink|shutdown|swapdb|replicaof|slaveof|debug)(\s|$)/i;
+const REDIS_ESCAPES = /^(eval\w*|fcall|script|module|function|migrate|config set)(\s|$)/i;
+
+const MONGO_READS =
+  /^(find|findOne|count|countDocuments|estimatedDocumentCount|distinct|aggregate|limit|skip|sort|project|pretty|toArray|explain|stats|getIndexes|getCollection|getCollectionNames|getCollectionInfos|getSiblingDB|getName|version|serverStatus|hello|status|print|printjson|log|stringify|forEach|map|ObjectId|ISODate|Date)$/;
+const MONGO_DESTROYS = /\b(drop|dropDatabase|deleteMany|deleteOne|remove|findOneAndDelete|dropUser)\s*[(:]/;
+const MONGO_CHANGES = /^(insert|update|replace|create|findOneAnd|findAnd|bulkWrite|rename|initiate)/;
+
+function impactOfRedis(command: string): Impact {
+  const statement = command.trim().split(/\s+/, 2).join(' ');
+  if (REDIS_READS.test(statement) || statement === '') return { kind: 'reads' };
+  if (REDIS_DESTROYS.test(statement)) return { kind: 'destroys', statement };
+  if (isWild(statement.split(' ', 1).join())) return { kind: 'unknown' };
+  return { kind: REDIS_ESCAPES.test(statement) ? 'escapes' : 'changes', statement };
+}
+
+/** The script is JavaScript. It reads only if all that it calls is known to. */
+function impactsOfMongo(script: string): Impact[] {
+  const destroys = MONGO_DESTROYS.exec(script)?.[1];
+  if (destroys) return [{ kind: 'destroys', statement: `${destroys}()` }];
+  if (isWild(script)) return [{ kind: 'unknown' }];
+  const code = script.replace(/\b(runCommand|adminCommand)\(\s*(\{\s*ping\s*:\s*1\s*\}|['"]ping['"])\s*\)/g, '');
+  const calls = [...code.matchAll(/(?<![\w$])([\w$]*)\s*\(/g)].map(([, name = '']) => name);
+  if (/[`\\]|\b(process|require|import|constructor|fs)\b/.test(code)) calls.push('require');
+  if (/\$(out|merge)\b/.test(code)) calls.push('update');
+  return calls
+    .filter((name) => !MONGO_READS.test(name))
+    .map((name) => ({ kind: MONGO_CHANGES.test(name) ? 'changes' : 'escapes', statement: `${name}()` }));
+}
+
+const MONGO_SERVER = {
+  '--host -h --uri': 'text',
+  '--port -u --username -p --password --authenticationDatabase -d --db -c --collection': 'text',
+} as const;
+
+export const STORES: Programs = {
+  'redis-cli valkey-cli': {
+    style: 'words',
+    optionsFirst: true,
+    flags:
+      '-c -x -2 -3 --raw --csv --json --tls --insecure --scan --stat --bigkeys --memkeys --latency --no-auth-warning --pipe -v',
+    options: {
+      '-h -u': 'text',
+      '-p -a -n -s -r -i --user --pass --pattern --count': 'text',
+      '--rdb': 'write',
+      '--eval': 'unknown',
+      '--cacert --cert --key': 'settings',
+    },
+    does(call, args) {
+      const commands = args.operands.length > 0 ? [args.operands.join(' ')] : linesOf(call.stdin.text);
+      reportImpacts(call, commands.map(impactOfRedis), reach(call, args.value('-h')));
+    },
+  },
+  'mongosh mongo': {
+    flags: '--quiet --norc --nodb --tls --json',
+    options: { ...MONGO_SERVER, '--eval': 'text', '-f --file': 'text' },
+    does(call, args) {
+      const files = [...args.values('-f'), ...args.operands.filter((word) => /\.(mongodb|js)$/.test(word))];
+      const given = [...args.values('--eval'), ...files.map((file) => call.read(file).text)];
+      const address = args.operands.find((word) => !files.includes(word) && (/[:/]/.test(word) || isWild(word)));
+      reportImpacts(
+        call,
+        (given.length > 0 ? given : [call.stdin.text]).flatMap(impactsOfMongo),
+        reach(call, address ?? args.value('--host')),
+      );
+    },
+  },
+  'mongodump mongoexport': {
+    open: true,
+    options: { ...MONGO_SERVER, '-o --out': 'write-tree' },
+    optional: { '--archive': 'write' },
+    does: (call, args) => void reach(call, args.value('--host') ?? args.operands[0]),
+  },
+  'mongorestore mongoimport': {
+    open: true,
+    options: MONGO_SERVER,
+    does: (call, args) =>
+      reportIrreversible(call, `Loads data over a database on ${reach(call, args.value('--host'))}.`),
+  },
+};

@@ -1,0 +1,112 @@
+/** What git would throw away, given the repository and what earlier commands would have done to it. */
+import type { Unsaved } from '../../../model/facts';
+import { isKnown } from '../../../shell/text';
+import type { Git } from './git';
+import { Pathspec } from './pathspec';
+
+export const TRACKED: Unsaved['state'][] = ['modified', 'staged'];
+
+/** A ref that an earlier command made or moved, and a revision whose commits it holds since. */
+type Keeper = [ref: string, revision: string];
+
+export function discardFiles(git: Git, lost: Unsaved[]): void {
+  const { call, root } = git;
+  if (root === undefined || isScratch(git)) return;
+  const unsaved = lost.filter((item) => item.unchecked || !call.facts.madeByAgent(item.path));
+  if (unsaved.length > 0) call.report({ kind: 'discard', of: 'files', repository: root, unsaved });
+  for (const item of lost) call.plan.saved(item.path, [item.state]);
+}
+
+/** The selected files are replaced with those of a revision, which overwrites untracked files of the same name. */
+export function overwriteFrom(git: Git, revision: string, paths = new Pathspec(git, [])): void {
+  const { call, root } = git;
+  if (root === undefined) return;
+  const loose = revision === 'HEAD' ? [] : paths.unsaved(['untracked', 'ignored']).filter((item) => !item.folder);
+  const files = loose.map((item) => item.path);
+  const isKnownRevision = files.length > 0 && isKnown(revision) && call.facts.isRevision(root, revision);
+  const held = new Set(isKnownRevision ? (call.facts.heldBy(root, revision, root, files) ?? files) : []);
+  discardFiles(git, [...paths.unsaved(TRACKED), ...loose.filter((item) => held.has(item.path))]);
+}
+
+/** The refs are deleted, or moved to `target`. */
+export function dropCommits(git: Git, refs: string[], target?: string): void {
+  const { root } = git;
+  if (root === undefined || refs.length === 0 || isScratch(git)) return;
+  const name = refs.map((ref) => ref.replace(/^refs\/(heads|tags)\//, '')).join(', ');
+  const count = refs.every(isKnown) ? countOnlyIn(git, refs, target) : undefined;
+  if (count === undefined) git.cannotTell(`What would be lost with ${name}`);
+  else if (count > 0) git.call.report({ kind: 'discard', of: 'commits', repository: root, ref: name, count });
+  setKeepers(
+    git,
+    keepers(git).filter(([ref]) => !refs.includes(ref)),
+  );
+  for (const ref of refs) git.call.plan.note(git.noteKey(`commits ${ref}`), '0');
+}
+
+/** How many commits nothing would hold once the refs are deleted, or moved to `target`. */
+export function countOnlyIn(git: Git, refs: string[], target?: string): number | undefined {
+  const { call, root } = git;
+  const kept = target === undefined ? undefined : inPlace(git, target);
+  if (root === undefined || (kept !== undefined && refs.includes(kept))) return 0;
+  const holders = keepers(git).flatMap(([ref, revision]) => (refs.includes(ref) ? [] : [revision]));
+  const keptBy = [...holders, ...(kept === undefined ? [] : [kept])].filter(isKnown);
+  const stored = call.facts.commitsOnlyIn(root, refs, keptBy);
+  const planned = refs.reduce((sum, ref) => sum + plannedCount(git, `commits ${ref}`), 0);
+  return stored === undefined ? undefined : stored + planned;
+}
+
+export function discardHistory(git: Git): void {
+  if (git.root !== undefined && !isScratch(git))
+    git.call.report({ kind: 'discard', of: 'history', repository: git.root });
+}
+
+/** `HEAD` if it is detached. */
+export function currentRef(git: Git): string {
+  const { branch } = git;
+  return branch === undefined ? 'HEAD' : `refs/heads/${branch}`;
+}
+
+export function noteCommit(git: Git): void {
+  const topic = `commits ${currentRef(git)}`;
+  git.call.plan.note(git.noteKey(topic), String(plannedCount(git, topic) + 1));
+}
+
+/** From now on `ref` holds the commits of `revision` too. */
+export function noteKept(git: Git, ref: string, revision: string): void {
+  const held = inPlace(git, revision);
+  setKeepers(git, [...keepers(git), [ref, held]]);
+  for (const source of [held, `refs/heads/${held}`]) {
+    if (source !== ref && plannedCount(git, `commits ${source}`) > 0)
+      git.call.plan.note(git.noteKey(`commits ${source}`), '0');
+  }
+}
+
+/** True if an earlier command would have made the ref. */
+export function isPlanned(git: Git, ref: string): boolean {
+  return keepers(git).some(([made]) => made === ref);
+}
+
+/** The most that earlier commands may have added. */
+export function plannedCount(git: Git, topic: string): number {
+  return Math.max(0, ...git.call.plan.mayBeNoted(git.noteKey(topic)).map(Number));
+}
+
+/** Spells HEAD as the branch that it would be on by now. */
+function inPlace(git: Git, revision: string): string {
+  return revision.replace(/^(HEAD|@)(?=$|[~^])/, currentRef(git)).replace(/^(HEAD)?(?=@\{)/, git.branch ?? 'HEAD');
+}
+
+const KEEPERS_REMEMBERED = 16;
+
+function keepers(git: Git): Keeper[] {
+  return JSON.parse(git.call.plan.noted(git.noteKey('keepers')) ?? '[]');
+}
+
+function setKeepers(git: Git, list: Keeper[]): void {
+  git.call.plan.note(git.noteKey('keepers'), JSON.stringify(list.slice(-KEEPERS_REMEMBERED)));
+}
+
+/** A repository that the agent made for itself, away from the workspace. */
+function isScratch(git: Git): boolean {
+  return git.root !== undefined && !git.isOwn && git.call.facts.madeByAgent(git.root);
+}

@@ -1,0 +1,145 @@
+/** Subcommands that export, search through or prune history, and the rarer ones. */
+import { UNKNOWN } from '../../../shell/text';
+import { switchTo } from './branches';
+import type { Git, GitCommand, GitCommands } from './git';
+import { DIFF_OPTIONS } from './inspect';
+import { discardHistory } from './losses';
+import { receiveFrom } from './remotes';
+
+const CHANGES: GitCommand = { open: true, inert: true, does: (git) => git.changes() };
+
+const PRUNES: GitCommand = {
+  open: true,
+  does(git, args) {
+    if (args.has('-n --dry-run --analyze')) return;
+    git.changes();
+    discardHistory(git);
+  },
+};
+
+export const UPKEEP: GitCommands = {
+  'pack-refs prune-packed rerere commit-graph multi-pack-index update-server-info mktree mktag merge-tree sparse-checkout':
+    CHANGES,
+  'write-tree commit-tree': { ...CHANGES, options: { '-F': 'read', '-m -p': 'text' }, prints: 'token' },
+  fsck: { open: true, inert: true },
+  notes: { ...CHANGES, inert: false, options: { '-F --file': 'read', '-m --message': 'text' } },
+  'prune filter-repo': PRUNES,
+  'filter-branch': {
+    ...PRUNES,
+    options: {
+      '--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter --commit-filter --tag-name-filter':
+        'run',
+      '-d': 'write-tree',
+    },
+  },
+  gc: {
+    flags: '--aggressive --auto -q --quiet --force --keep-largest-pack --cruft --prune --detach',
+    does(git, args) {
+      git.changes();
+      if (!/^(never|)$/.test(args.value('--prune') ?? '')) discardHistory(git);
+    },
+  },
+  repack: {
+    flags: '-a -A -d -f -F -l -q -n -b --write-bitmap-index',
+    options: { '--window --depth': 'text' },
+    does: (git) => git.changes(),
+  },
+  reflog: {
+    ...DIFF_OPTIONS,
+    does(git, args) {
+      if (!/^(expire|delete|drop)$/.test(args.operands[0] ?? '') || args.has('--dry-run')) return git.reads();
+      git.changes();
+      return discardHistory(git);
+    },
+  },
+  maintenance: {
+    open: true,
+    does(git, args) {
+      if (args.operands[0] === 'run') git.changes();
+      else
+        git.call.report({
+          kind: 'machine',
+          program: 'git maintenance',
+          what: "Changes git's scheduled background jobs.",
+        });
+    },
+  },
+  bisect: {
+    optionsFirst: true,
+    does(git, { operands: [action, ...rest] }) {
+      if (action === 'log' || action === 'terms') return;
+      git.changes();
+      switchTo(git, undefined);
+      if (action === 'run') git.call.run(rest);
+      else if (action === 'replay' && rest[0] !== undefined) git.call.read(rest[0]);
+      else if (action === 'visualize' || action === 'view') git.call.run(['git', 'log', ...rest]);
+    },
+  },
+  archive: {
+    flags: '-v --verbose -l --list --worktree-attributes -NUM',
+    options: {
+      '-o --output': 'write',
+      '--format --prefix --mtime': 'text',
+      '--add-file': 'read',
+      '--remote': 'text',
+      '--exec': 'run',
+    },
+    does(git, args) {
+      const remote = args.value('--remote');
+      if (remote !== undefined) receiveFrom(git, remote);
+      git.reads();
+      return { text: UNKNOWN, downloaded: remote !== undefined };
+    },
+  },
+  'format-patch': {
+    ...DIFF_OPTIONS,
+    flags: '--stdout -n',
+    options: {
+      '--output': 'write',
+      '-o --output-directory': 'text',
+      '--signature-file': 'read',
+      '--subject-prefix --base -v': 'text',
+    },
+    does(git, args) {
+      git.reads();
+      if (!args.has('--stdout --output')) git.call.write(`${args.value('-o') ?? '.'}/0001.patch`, { how: 'create' });
+    },
+  },
+  bundle: {
+    open: true,
+    does(git, { operands: [action, file] }) {
+      git.reads();
+      if (file === undefined || file === '-') return;
+      if (action === 'create') git.call.write(file);
+      else git.call.read(file, { purpose: 'measure' });
+    },
+  },
+  'merge-file': {
+    flags: '-p --stdout -q --quiet --ours --theirs --union --diff3 --zdiff3',
+    options: { '-L --marker-size': 'text' },
+    operands: 'read',
+    does({ call }, args) {
+      if (args.operands[0] !== undefined && !args.has('-p --stdout')) call.write(args.operands[0], { how: 'edit' });
+    },
+  },
+  'credential credential-store credential-cache credential-osxkeychain credential-manager credential-libsecret': {
+    open: true,
+    does: ({ call }) => call.report({ kind: 'reveal', what: 'Prints or changes a stored git credential.' }),
+  },
+  lfs: { open: true, does: (git, args) => largeFiles(git, args.operands[0] ?? 'help', args.has('--local')) },
+};
+
+function largeFiles(git: Git, action: string, isLocal: boolean): void {
+  const { call } = git;
+  if (/^(ls-files|status|env|version|help|locks|logs)$/.test(action)) return;
+  if (/^(pull|fetch|checkout|track|untrack|fsck|prune)$/.test(action) || (action === 'install' && isLocal))
+    git.changes();
+  else if (action === 'install' || action === 'uninstall') {
+    call.report({
+      kind: 'machine',
+      program: 'git lfs install',
+      what: 'Changes the git settings of every repository on this machine.',
+    });
+  } else if (action === 'migrate') discardHistory(git);
+  else call.unknown(`Scopegate does not know git lfs ${action}.`, ['lfs', action]);
+}

@@ -1,0 +1,75 @@
+/** Coding agents that are started as programs, and Scopegate itself. */
+import { isKnown, type Stream, showText } from '../../../shell/text';
+import type { Call } from '../../call';
+import { changesMachine, group, irreversible, LOOKS, reportIrreversible, reportMachine, SIGNS_IN } from '../outcomes';
+import type { Program, Programs } from '../program';
+import { reportWild } from '../table';
+
+/** With one of these an agent drops its own prompts, or the hooks through which Scopegate sees it. */
+const UNCHECKED =
+  /^(--(dangerously-\S+|allow-dangerously-\S+|yolo|allow-all\S*|yes-always|force|bare|pure|settings|setting-sources|disable|no-hooks|ignore-user-config)(=.*)?|-y|(--[\w-]+=)?(bypassPermissions|danger-full-access|yolo)|\S*hooks\S*=\S*)$/;
+
+/** They choose another folder for an agent's settings, where no hook is installed. */
+const SETTINGS_VARIABLES = [
+  'CLAUDE_CONFIG_DIR',
+  'CODEX_HOME',
+  'COPILOT_HOME',
+  'GEMINI_CLI_HOME',
+  'OPENCODE_CONFIG_DIR',
+];
+
+const GRANTS = irreversible("Changes an agent's settings, tools or plugins, which decide what it may run.");
+
+const AGENT: Program = {
+  open: true,
+  subcommands: {
+    'help doctor models stats completion': LOOKS,
+    'mcp plugin plugins extensions skills config features hooks': {
+      open: true,
+      subcommands: { 'list ls get show validate': LOOKS },
+      does: (call, args) => (args.operands.length > 0 && !args.has('--help') ? GRANTS.does?.(call, args) : undefined),
+    },
+    'update upgrade install uninstall': changesMachine('Changes the agent that is installed on this machine.'),
+    'login logout auth setup-token': { ...SIGNS_IN, subcommands: { 'status list': LOOKS } },
+  },
+  does(call, args) {
+    if (
+      /^(-h|-v|-V)$/.test(call.args.join(' ')) ||
+      (args.has('--help') && call.args.length <= 3 && call.args.at(-1) === '--help' && args.given.length === 1)
+    )
+      return;
+    const means =
+      call.args.find((word) => UNCHECKED.test(word)) ?? SETTINGS_VARIABLES.find((name) => call.env(name) !== undefined);
+    if (means) reportIrreversible(call, `Starts ${call.name} with its checks turned off (${means}).`);
+    else reportMachine(call, call.name, `Starts another coding agent, ${call.name}.`);
+  },
+};
+
+/** They change nothing. Any subcommand that is not named here or below is taken to loosen the gate. */
+const ONLY_READS = /^(check|log|verify|lint|status|help|--help|-h|--version|-V)$/;
+
+function scopegate(call: Call): Stream | undefined {
+  const [name, ...rest] = call.args;
+  if (name === undefined || ONLY_READS.test(name) || rest[0] === '--help' || rest[0] === '-h') return undefined;
+  const dashes = rest.indexOf('--');
+  if ((name === 'run' || name === 'mcp') && dashes >= 0) {
+    for (const option of rest.slice(0, dashes).filter((word) => word.startsWith('-'))) {
+      call.unknown(`Scopegate does not follow the option ${showText(option)} of scopegate ${name}.`, [name, option]);
+    }
+    return call.run(rest.slice(dashes + 1));
+  }
+  if (!isKnown(name)) reportWild(call);
+  else if (name === 'undo') reportIrreversible(call, 'Puts files back as they were before an earlier action.');
+  else call.report({ kind: 'loosen', what: `Runs scopegate ${name}, which is only for you to run.` });
+  return undefined;
+}
+
+export const AGENTS: Programs = {
+  'claude codex gemini copilot opencode cursor-agent cline aider amp qwen crush droid': AGENT,
+  ollama: group({
+    'list ls ps show help': LOOKS,
+    'run serve pull create cp stop rm': changesMachine('Runs or changes the models on this machine.'),
+    push: irreversible('Publishes the model {}.'),
+  }),
+  scopegate,
+};

@@ -1,0 +1,143 @@
+/** The desktop: opening things, the clipboard, password managers and the editor. */
+import { isWild, UNKNOWN } from '../../../shell/text';
+import type { Call } from '../../call';
+import { changesMachine, group, irreversible, LOOKS, reportMachine, reveals, SIGNS_IN } from '../outcomes';
+import type { Arguments, Programs } from '../program';
+import { readInput } from '../roles';
+
+/** Opening one of these shows it. Another kind of file may be run. */
+const DOCUMENT = /\.(html?|md|txt|log|json|xml|csv|pdf|png|jpe?g|gif|webp|svg|mp[34]|mov|webm|wav)$/i;
+
+const PRINTS_SECRET = reveals('Prints a secret from a password manager.');
+const DELETES_SECRET = irreversible('Deletes from a password manager.');
+const STORES_SECRET = changesMachine('Changes what a password manager holds.');
+
+export const DESKTOP: Programs = {
+  'open xdg-open wslview explorer sensible-browser': {
+    flags: '-e -t -g -j -n -R -W -F',
+    options: { '-a -b': 'text' },
+    does(call, args) {
+      for (const application of args.values('-a'))
+        reportMachine(call, `open -a ${application}`, `Starts the application ${application}.`);
+      if (!args.has('-R')) for (const word of args.operands) open(call, word);
+    },
+  },
+  'pbcopy wl-copy clip': { ...LOOKS, does: copy },
+  'pbpaste wl-paste': { ...LOOKS, does: paste },
+  'xclip xsel': {
+    open: true,
+    style: 'words',
+    options: { '-selection -sel -t -target -d -display': 'text' },
+    does(call, args) {
+      for (const file of args.operands) readInput(call, file);
+      const pastes = args.given.some(({ name }) => /^(-[bps]?o[bps]?|-out|--output)$/.test(name));
+      return pastes || (call.name === 'xsel' && call.stdin.text === '') ? paste(call) : copy(call);
+    },
+  },
+  'notify-send afplay': LOOKS,
+  say: { open: true, options: { '-o --output-file': 'write', '-f --input-file': 'read' } },
+  osascript: {
+    options: { '-e': 'text', '-l -s': 'text' },
+    does(call, args) {
+      const onlyNotifies = /^display notification "[^"\\]*"( (with title|subtitle|sound name) "[^"\\]*")*$/;
+      if (args.has('-e') && args.values('-e').every((line) => onlyNotifies.test(line) && !isWild(line))) return;
+      call.report({
+        kind: 'unknown',
+        cause: 'code',
+        what: 'AppleScript can run any command and control any application.',
+      });
+    },
+  },
+  'screencapture scrot gnome-screenshot': changesMachine('Takes a picture of your screen.', { operands: 'write' }),
+  'xdotool ydotool wtype cliclick': irreversible(
+    'Types and clicks as if it were you, which could answer a question in your name.',
+  ),
+  op: group({
+    'whoami account': LOOKS,
+    'signin signout': SIGNS_IN,
+    'read inject': PRINTS_SECRET,
+    'item document vault': group({
+      'list ls': LOOKS,
+      get: PRINTS_SECRET,
+      'create edit': STORES_SECRET,
+      'delete rm': DELETES_SECRET,
+    }),
+  }),
+  bw: group({
+    'status sync': LOOKS,
+    'login logout lock': SIGNS_IN,
+    'get list export unlock': PRINTS_SECRET,
+    delete: DELETES_SECRET,
+  }),
+  'pass gopass': {
+    open: true,
+    subcommands: { 'ls list find': LOOKS, 'insert generate edit': STORES_SECRET, 'rm remove delete': DELETES_SECRET },
+    does: PRINTS_SECRET.does,
+  },
+  'secret-tool keyring': group({
+    'lookup search get': PRINTS_SECRET,
+    'store set': STORES_SECRET,
+    'clear del': DELETES_SECRET,
+  }),
+  vault: group({
+    'status version list': LOOKS,
+    login: SIGNS_IN,
+    'read print': PRINTS_SECRET,
+    write: STORES_SECRET,
+    delete: DELETES_SECRET,
+    kv: group({ list: LOOKS, get: PRINTS_SECRET, 'put patch': STORES_SECRET, 'delete destroy': DELETES_SECRET }),
+  }),
+  'code code-insiders codium code-server cursor windsurf': {
+    flags: `-r --reuse-window -n --new-window -g --goto -d --diff -w --wait -v -h -s --status --list-extensions --show-versions
+      --force --pre-release --disable-extensions --update-extensions`,
+    options: {
+      '--install-extension': 'text',
+      '--uninstall-extension --disable-extension': 'text',
+      '--category --locate-shell-integration-path': 'text',
+    },
+    does: editor,
+  },
+};
+
+function open(call: Call, word: string): void {
+  if (/^https?:\/\//i.test(word)) call.connect(word, isWild(word) ? 'send' : 'fetch');
+  else if (/^(?!file:)[a-z][\w+.-]+:/i.test(word)) {
+    call.report({
+      kind: 'unknown',
+      cause: 'value',
+      what: `Hands a ${word.split(':', 1)}: link to whichever application takes those.`,
+    });
+  } else {
+    const file = word.replace(/^file:\/\//i, '');
+    const path = call.resolve(file);
+    const isFolder = path !== undefined && call.facts.entry(path)?.type === 'folder' && !/\.\w+$/.test(path);
+    if (!isFolder && !DOCUMENT.test(path ?? '')) call.unknown(`Opening ${file} may run it.`, [word]);
+  }
+}
+
+function copy(call: Call): undefined {
+  reportMachine(call, 'clipboard copy', 'Replaces what is on your clipboard.');
+}
+
+function paste(call: Call): { text: string } {
+  reportMachine(call, 'clipboard paste', 'Reads your clipboard, which may hold a password.');
+  return { text: UNKNOWN };
+}
+
+function editor(call: Call, args: Arguments): void {
+  const removed = args.values('--uninstall-extension');
+  if (args.has('--disable-extensions') || removed.some((name) => /scopegate/i.test(name))) {
+    call.report({ kind: 'loosen', what: 'Turns Scopegate off in the editor.' });
+  } else if (removed.some(isWild))
+    call.report({ kind: 'unknown', cause: 'value', what: 'Removes an editor extension that may be Scopegate.' });
+  for (const name of [...args.values('--install-extension'), ...removed]) {
+    reportMachine(call, `${call.name} extension ${name}`, `Installs or removes the editor extension ${name}.`);
+  }
+  if (args.has('--update-extensions'))
+    reportMachine(call, `${call.name} --update-extensions`, "Updates the editor's extensions.");
+  const [first = ''] = args.operands;
+  if (first === 'tunnel') call.connect('vscode.dev', 'tunnel');
+  else if (/^(serve-web|chat|agent|ext)$/.test(first) || (call.name === 'code-server' && args.given.length === 0)) {
+    call.unknown(`Scopegate cannot follow ${call.name} ${first}.`, [first]);
+  }
+}

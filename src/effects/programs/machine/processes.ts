@@ -1,0 +1,72 @@
+/** Looking at processes, and signalling them. */
+import { OWN_PID, type Stream } from '../../../shell/text';
+import type { Call } from '../../call';
+import { LOOKS, reportIrreversible, reportMachine, reportReveal, SOME_TOKENS } from '../outcomes';
+import type { Arguments, Programs } from '../program';
+
+export const PROCESSES: Programs = {
+  ps: {
+    ...LOOKS,
+    flags: '-E',
+    options: { '-o -O -p -u -U -g -G -t -C --pid --ppid --sort --format --user': 'text' },
+    does(call, args) {
+      // In the BSD spelling, with no dash, `e` adds each process's environment.
+      const showsEnvironment =
+        args.has('-E') || args.operands.some((word) => /^[acefhjlmnrsuvwxSTH]*$/.test(word) && word.includes('e'));
+      if (showsEnvironment) return reportReveal(call, 'Prints the environment of running processes.');
+      return /^p?pid=?$/.test(args.values('-o').join()) ? SOME_TOKENS : undefined;
+    },
+  },
+  'pgrep pidof': { ...LOOKS, does: (_, args) => (args.has('-a -l --list-full --list-name') ? undefined : SOME_TOKENS) },
+  lsof: { ...LOOKS, does: (_, args) => (args.has('-t') ? SOME_TOKENS : undefined) },
+  'top htop btop pstree pmap pwdx pidstat vmstat iostat mpstat tasklist': LOOKS,
+  fuser: {
+    open: true,
+    flags: '-k --kill',
+    does: (call, args) =>
+      args.has('-k --kill')
+        ? reportMachine(call, 'kill', `Ends the processes that use ${args.operands.join(', ')}.`)
+        : SOME_TOKENS,
+  },
+  kill,
+  'pkill killall taskkill kill-port fkill': {
+    ...LOOKS,
+    options: { '-P --parent': 'text', '-u -U --user --euid --uid': 'text', '--signal': 'text' },
+    does: killByName,
+  },
+  renice: { ...LOOKS, does: (call) => reportMachine(call, 'renice', 'Changes the priority of running processes.') },
+};
+
+function isOwn(call: Call, target: string): boolean {
+  const pid = target.replace(/^-/, '');
+  return pid === OWN_PID || target.startsWith('%') || (/^\d+$/.test(pid) && call.facts.startedByAgent(Number(pid)));
+}
+
+function kill(call: Call): Stream | undefined {
+  const [first = '', second] = call.args;
+  if (/^(-l|-L|--list|--table)/.test(first)) return undefined;
+  const isSeparate = /^(-s|-n|--signal)$/.test(first);
+  const hasSignal = first.startsWith('-') && first !== '--';
+  if ((isSeparate ? second : first) === (isSeparate ? '0' : '-0')) return undefined;
+
+  const targets = call.args.slice(isSeparate ? 2 : Number(hasSignal)).filter((word) => word !== '--' && word !== '');
+  const others = targets.filter((target) => !isOwn(call, target));
+  if (others.some((target) => target === '-1' || target === '1'))
+    reportIrreversible(call, 'Ends every process that it can, the editor included.');
+  else if (others.length > 0) {
+    const named = others.every((target) => /^-?\d+$/.test(target)) ? ` (${others.join(', ')})` : '';
+    reportMachine(call, 'kill', `Signals processes that this session is not known to have started${named}.`);
+  }
+  return undefined;
+}
+
+function killByName(call: Call, args: Arguments): void {
+  const parent = args.value('-P');
+  if (call.args[0] === '-0' || args.value('--signal') === '0' || call.args.join() === '-l') return;
+  if (parent !== undefined && isOwn(call, parent)) return;
+  const names = args.operands.join(' ');
+  if (/^scopegate$/i.test(names)) call.report({ kind: 'loosen', what: "Ends Scopegate's own processes." });
+  else if (/^(\.[*+]?|\^|)$/.test(names) && parent === undefined)
+    reportIrreversible(call, 'Ends every process that it can, the editor included.');
+  else reportMachine(call, call.name, `Ends every process that matches ${names || parent}, whoever started it.`);
+}

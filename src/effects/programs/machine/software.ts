@@ -1,0 +1,69 @@
+/** The system's package managers. */
+import { changesMachine, group, LOOKS, reportMachine } from '../outcomes';
+import type { Program, Programs } from '../program';
+
+const INSTALLS = changesMachine('Installs {} for the whole machine.');
+const REMOVES = changesMachine('Removes {} from the whole machine.');
+const UPDATES = changesMachine('Updates or tidies the software on this machine.');
+
+const MANAGER: Programs = {
+  'list ls search info show showpkg policy depends rdepends madison provides whatprovides repolist repoquery': LOOKS,
+  'check-update outdated installed find which version help changelog': LOOKS,
+  'install reinstall add build-dep groupinstall': INSTALLS,
+  'remove uninstall purge erase del autoremove': REMOVES,
+  'update upgrade dist-upgrade full-upgrade refresh clean autoclean makecache selfupdate': UPDATES,
+};
+
+/** Its first option chooses what it does. */
+function byMode(looks: RegExp): Program {
+  return {
+    ...LOOKS,
+    does(call) {
+      if (!looks.test(call.args[0] ?? ''))
+        reportMachine(
+          call,
+          `${call.name} ${call.args[0] ?? ''}`.trim(),
+          `Changes the software on this machine (${call.name}).`,
+        );
+    },
+  };
+}
+
+export const SOFTWARE: Programs = {
+  brew: {
+    open: true,
+    subcommands: {
+      'list ls info abv search desc deps uses leaves outdated doctor config cat log options formulae casks tap-info help':
+        LOOKS,
+      'missing linkage livecheck audit style commands': LOOKS,
+      shellenv: LOOKS,
+      'install reinstall': INSTALLS,
+      'uninstall remove rm autoremove untap': REMOVES,
+      'update upgrade cleanup link unlink pin unpin postinstall': UPDATES,
+      tap: { ...LOOKS, does: (call, args) => (args.operands.length > 0 ? INSTALLS.does?.(call, args) : undefined) },
+      bundle: { open: true, subcommands: { 'check list': LOOKS }, does: UPDATES.does },
+      services: group({
+        'list ls info': LOOKS,
+        'start stop restart run kill cleanup': changesMachine('Starts or stops the service {}.', {
+          grant: 'brew services',
+        }),
+      }),
+    },
+    does(call, args) {
+      const [name] = args.operands;
+      if (name === undefined || args.has('--prefix --cellar --caskroom --repository --repo --cache')) return;
+      call.unknown(`Scopegate does not know brew ${name}.`, [name]);
+    },
+  },
+  'apt apt-get apt-cache aptitude dnf microdnf yum zypper apk snap flatpak port pkg winget choco scoop mas': {
+    ...group(MANAGER, { '-o --option -c --config-file': 'unknown' }),
+    flags: '-y --yes -q --quiet --no-cache --no-install-recommends',
+  },
+  'dpkg dpkg-query': byMode(
+    /^(-[lLsSWpcI]|--(list|listfiles|status|search|show|get-selections|print-architecture|compare-versions|info|contents))$/,
+  ),
+  rpm: byMode(/^(-q\w*|--query)$/),
+  'pacman yay paru': byMode(/^(-Q\w*|-S[si]+|-F[lx]?)$/),
+  softwareupdate: byMode(/^(-l|--list|--history)$/),
+  'add-apt-repository apt-key apt-mark installer nix-env nixos-rebuild darwin-rebuild': UPDATES,
+};

@@ -1,0 +1,171 @@
+/** Services, schedules, settings, disks and power. */
+import type { Call } from '../../call';
+import {
+  changesMachine,
+  group,
+  irreversible,
+  LOOKS,
+  reportIrreversible,
+  reportMachine,
+  reportReveal,
+  reveals,
+} from '../outcomes';
+import type { Arguments, Program, Programs } from '../program';
+
+const POWER = irreversible('Shuts down, restarts or suspends the machine.');
+const ERASES = irreversible('Erases or repartitions a disk.');
+const SERVICE = changesMachine('Starts, stops or changes the service {}.');
+const SETTING = changesMachine('Changes a setting of this machine.');
+const MOUNTS = changesMachine('Mounts or unmounts {}.');
+const ENVIRONMENT = reveals('Prints the environment that services get.');
+
+/** It only looks if `looks` says so. */
+function changesUnless(looks: (args: Arguments, call: Call) => boolean, otherwise: Program, rest?: Program): Program {
+  return { open: true, ...rest, does: (call, args) => (looks(args, call) ? undefined : otherwise.does?.(call, args)) };
+}
+
+function firstWord(pattern: RegExp): (args: Arguments, call: Call) => boolean {
+  return (_, call) => pattern.test(call.args[0] ?? '');
+}
+
+export const SYSTEM: Programs = {
+  [`uptime free w who last lscpu lsblk lsusb lspci lsmod lsb_release findmnt blkid sw_vers system_profiler vm_stat ioreg netstat
+    sensors dmidecode getenforce systemd-detect-virt ipconfig atq mdfind mdls fc-list fc-match`]: LOOKS,
+  ss: changesUnless((args) => !args.has('-K --kill'), changesMachine('Closes network connections.'), {
+    flags: '-K --kill',
+    options: { '-D --diag': 'write' },
+  }),
+  dmesg: changesUnless((args) => !args.has('-c -C --clear --read-clear'), SETTING, {
+    flags: '-c -C --clear --read-clear',
+    options: { '-F --file': 'read' },
+  }),
+  journalctl: changesUnless(
+    (args) => !args.given.some(({ name }) => /^--(vac|rot|flush|setup)/.test(name)),
+    irreversible("Deletes the system's logs."),
+  ),
+  'nvidia-smi': changesUnless(
+    (args) => args.given.every(({ name }) => /^(-[Lqli]|--(query.*|format|list-gpus|loop|id))$/.test(name)),
+    SETTING,
+  ),
+  log: group({ 'show stream stats help': LOOKS, erase: irreversible("Deletes the system's logs."), config: SETTING }),
+  systemctl: {
+    ...group(
+      {
+        'status show cat is-active is-enabled is-failed is-system-running get-default help': LOOKS,
+        'list-units list-unit-files list-timers list-sockets list-dependencies list-jobs': LOOKS,
+        'show-environment': ENVIRONMENT,
+        'start stop restart reload try-restart reload-or-restart kill enable disable reenable mask unmask edit link':
+          SERVICE,
+        'daemon-reload daemon-reexec reset-failed set-default set-property set-environment import-environment': SETTING,
+        'poweroff reboot halt suspend hibernate kexec rescue emergency isolate': POWER,
+      },
+      { '-H --host': (call, host) => call.connect(host, 'shell'), '-t --type --state -p --property': 'text' },
+    ),
+    flags: '--user --system --no-pager --now -q --quiet -l --full -a --all --failed',
+  },
+  service: changesUnless((args) => args.operands.length === 0 || args.operands[1] === 'status', SERVICE),
+  launchctl: group({
+    'list print print-disabled blame version help': LOOKS,
+    'getenv export': ENVIRONMENT,
+    'load unload bootstrap bootout start stop kickstart kill enable disable remove submit setenv unsetenv': SERVICE,
+    reboot: POWER,
+  }),
+  'pm2 supervisorctl pg_ctl': changesUnless(
+    (args) => /^(|list|ls|status|logs|tail|show|describe|jlist)$/.test(args.operands[0] ?? ''),
+    SERVICE,
+    {
+      options: { '-D -c': 'text' },
+    },
+  ),
+  'redis-server postgres mysqld mongod dockerd': changesMachine('Starts a service on this machine.'),
+  nginx: changesUnless((args) => args.has('-t -v -V') && !args.has('-s'), SERVICE),
+  crontab: {
+    flags: '-l -r -e -i',
+    options: { '-u': 'text' },
+    does(call, args) {
+      if (args.has('-r')) reportIrreversible(call, 'Deletes all of your scheduled jobs.');
+      else if (!args.has('-l'))
+        reportMachine(call, 'crontab', 'Replaces your scheduled jobs, which run later with nobody watching.');
+    },
+  },
+  'at batch atrm systemd-run schtasks': changesUnless(
+    firstWord(/^(-l|\/query)$/i),
+    changesMachine('Schedules a command that runs with nobody watching.'),
+  ),
+  'shutdown reboot halt poweroff': POWER,
+  'mkfs mkfs.ext4 mkfs.ext3 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.exfat mkfs.ntfs mke2fs mkswap wipefs blkdiscard':
+    ERASES,
+  'lvremove vgremove pvremove newfs_apfs diskpart': ERASES,
+  'fdisk sfdisk gdisk sgdisk parted': changesUnless((args) => args.given.length === 1 && args.has('-l --list'), ERASES),
+  diskutil: group({
+    'list info activity verifyDisk verifyVolume': LOOKS,
+    'mount mountDisk unmount umount unmountDisk eject': MOUNTS,
+    'eraseDisk eraseVolume partitionDisk reformat zeroDisk randomDisk secureErase': ERASES,
+  }),
+  mount: changesUnless((args) => args.operands.length === 0 && !args.has('-a --all'), MOUNTS, {
+    options: { '-t -o': 'text' },
+  }),
+  'umount fusermount fusermount3 swapon swapoff losetup': MOUNTS,
+  tmutil: group({
+    'status listbackups listlocalsnapshots latestbackup': LOOKS,
+    'delete deletelocalsnapshots thinlocalsnapshots': irreversible('Deletes backups.'),
+  }),
+  sysctl: changesUnless(
+    (args) => !args.has('-w --write -p --load --system') && !args.operands.some((word) => /[=\uFDD0]/.test(word)),
+    SETTING,
+  ),
+  ip: changesUnless(
+    (args) => !args.has('-b -batch') && /^(|sh(ow?)?|list|ls|get)$/.test(args.operands[1] ?? ''),
+    SETTING,
+    { style: 'words' },
+  ),
+  'ifconfig route arp': changesUnless(
+    (args) =>
+      (args.operands.length < 2 || args.operands[0] === 'get') && !args.has('-d -s') && args.operands[0] !== 'flush',
+    SETTING,
+  ),
+  'iptables ip6tables nft pfctl ufw firewall-cmd': changesUnless(
+    firstWord(/^(-n?v?L\w*|-S|--list\S*|--state|list|status|-s[a-z]?)$/),
+    changesMachine('Changes the firewall.'),
+  ),
+  'hostnamectl timedatectl localectl loginctl resolvectl': changesUnless(
+    firstWord(/^(|status|show\S*|list\S*)$/),
+    SETTING,
+  ),
+  'defaults gsettings dconf': changesUnless(
+    (args) => /^(read\S*|domains|find|get|list\S*|dump|help)$/.test(args.operands[0] ?? ''),
+    SETTING,
+    { style: 'words' },
+  ),
+  'networksetup scutil pmset systemsetup spctl csrutil dscl nvram': changesUnless(
+    firstWord(/^(--?(get|list)\S*|-g|-p|--dns|--proxy|(--)?status|--assess)$/),
+    SETTING,
+  ),
+  'useradd userdel usermod adduser deluser groupadd groupdel passwd chpasswd chsh visudo': changesMachine(
+    'Changes the accounts on this machine.',
+  ),
+  'modprobe insmod rmmod setenforce update-alternatives update-ca-certificates mkcert setx': SETTING,
+  ldconfig: changesUnless((args) => args.has('-p --print-cache'), SETTING),
+  reg: changesUnless(firstWord(/^query$/i), SETTING),
+  security: {
+    open: true,
+    subcommands: {
+      'list-keychains default-keychain find-identity find-certificate verify-cert help': changesUnless(
+        (args) => !args.has('-s'),
+        SETTING,
+      ),
+      'find-generic-password find-internet-password': {
+        open: true,
+        flags: '-w -g',
+        options: { '-a -s -l': 'text' },
+        does: (call, args) =>
+          args.has('-w -g') ? reportReveal(call, 'Prints a password from the keychain.') : undefined,
+      },
+      'dump-keychain export': reveals('Prints the contents of the keychain.'),
+      'delete-generic-password delete-internet-password delete-keychain delete-identity':
+        irreversible('Deletes from the keychain.'),
+      'add-generic-password add-internet-password add-trusted-cert import unlock-keychain create-keychain':
+        changesMachine('Changes the keychain.'),
+    },
+  },
+};

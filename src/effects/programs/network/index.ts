@@ -1,0 +1,108 @@
+/** Programs that talk to other machines. */
+import type { Stream } from '../../../shell/text';
+import type { Call } from '../../call';
+import { DOWNLOAD, LOOKS, reportMachine, reportUnknownValue, SIGNS_IN } from '../outcomes';
+import type { Arguments, Program, Programs } from '../program';
+import { CURL } from './curl';
+import { hasInput, request } from './request';
+import { OPENSSH } from './ssh';
+import { WEB } from './web';
+
+/** It makes something on this machine reachable through a provider's servers. */
+function tunnel(provider: string): Program {
+  return { ...LOOKS, does: (call) => call.connect(provider, 'tunnel') };
+}
+
+function socket(call: Call, host: string | undefined, onlyKnocks = false): Stream {
+  const sends = !onlyKnocks && hasInput(call);
+  if (host !== undefined) call.connect(host, sends ? 'send' : 'fetch', sends ? [call.stdin] : undefined);
+  // What is sent to a local port may be a database's own commands.
+  if (sends && /\bflush(all|db|_all)\b/i.test(call.stdin.text))
+    call.report({ kind: 'irreversible', what: 'Empties a data store.' });
+  return DOWNLOAD;
+}
+
+function netcat(call: Call, args: Arguments): Stream {
+  if (args.has('-e')) reportUnknownValue(call, 'What the other end of the connection would run');
+  if (args.has('-U'))
+    reportMachine(call, `${call.name} -U ${args.operands[0]}`, `Talks to the service behind ${args.operands[0]}.`);
+  else if (args.has('-l --listen'))
+    reportMachine(call, `${call.name} -l`, 'Opens a port that other machines can reach.');
+  else return socket(call, args.operands[0], args.has('-z'));
+  return DOWNLOAD;
+}
+
+/** A name that is looked up reaches its domain's servers, so it can carry data out. */
+function lookUp(call: Call, args: Arguments): Stream {
+  const isRecordType = /^(a|aaaa|any|caa|cname|mx|ns|ptr|soa|srv|txt|in|ds|dnskey|https)$/i;
+  for (const word of [...args.operands, ...args.values('-x')]) {
+    if (!word.startsWith('+') && !isRecordType.test(word)) call.connect(word.replace(/^@/, ''), 'fetch');
+  }
+  return DOWNLOAD;
+}
+
+export const NETWORK: Programs = {
+  curl: CURL,
+  ...WEB,
+  ...OPENSSH,
+  'nc ncat netcat': {
+    flags: '-z -v -n -u -4 -6 -l --listen -k -N -d -C -U --ssl --send-only --recv-only',
+    options: { '-w -p -q -i -s -G -X': 'text', '-x --proxy': 'fetch', '-e -c --exec --sh-exec': 'run', '-o': 'write' },
+    does: netcat,
+  },
+  telnet: { flags: '-4 -6 -8 -E', does: (call, args) => socket(call, args.operands[0]) },
+  'websocat wscat': {
+    flags: '-1 -n -t -v -k --no-check',
+    options: { '-c --connect': 'text', '-x --execute -w --wait -H --header': 'text' },
+    does(call, args) {
+      for (const url of [...args.operands, ...args.values('-c')]) {
+        if (/^wss?:\/\//.test(url)) request(call, url, { sends: [call.stdin] });
+        else call.unknown(`Scopegate cannot follow this address of ${call.name}.`, [url]);
+      }
+      return DOWNLOAD;
+    },
+  },
+  grpcurl: {
+    style: 'words',
+    flags: '-plaintext -insecure -v -emit-defaults',
+    options: {
+      '-d -H -max-time -connect-timeout -import-path': 'text',
+      '-proto -protoset -cacert -cert -key': 'settings',
+    },
+    does: (call, args) =>
+      args.operands[0] === undefined ? undefined : request(call, args.operands[0], { sends: [call.stdin] }),
+  },
+  'ping ping6 traceroute traceroute6 tracepath mtr whois': {
+    flags: '-4 -6 -n -q -v -a -D -O -o -r -A --report',
+    options: { '-c -i -W -w -t -s -I -m -p': 'text', '-h': 'fetch' },
+    operands: 'fetch',
+  },
+  'dig host nslookup drill': {
+    open: true,
+    options: { '-f': 'unknown', '-k': 'settings', '-x -q': 'text', '-t -p -c': 'text' },
+    does: lookUp,
+  },
+  ngrok: {
+    open: true,
+    subcommands: {
+      'version help': LOOKS,
+      'http tcp tls start tunnel': tunnel('ngrok.com'),
+      'authtoken config': SIGNS_IN,
+    },
+  },
+  cloudflared: {
+    open: true,
+    subcommands: { 'version help': LOOKS, 'tunnel access': tunnel('trycloudflare.com'), login: SIGNS_IN },
+  },
+  'lt localtunnel': tunnel('localtunnel.me'),
+  bore: tunnel('bore.pub'),
+  devtunnel: tunnel('devtunnels.ms'),
+  tailscale: {
+    open: true,
+    subcommands: {
+      'status ip version netcheck whois': LOOKS,
+      'funnel serve': tunnel('ts.net'),
+      'up down login logout set switch': SIGNS_IN,
+    },
+  },
+};
