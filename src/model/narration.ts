@@ -2,7 +2,7 @@
 import type { Effect } from './effect';
 import type { Change, Decider, EventOf, StoredAction } from './event';
 import { below, isWithin, nameOf } from './paths';
-import type { ActionRecord, Standing } from './timeline';
+import type { ActionRecord, Standing, UndoStep } from './timeline';
 
 const FILE_VERBS = { read: 'Read', write: 'Edit', delete: 'Delete' };
 const WRITE_VERBS = {
@@ -113,4 +113,27 @@ export function duration(milliseconds: number): string {
   if (milliseconds < 1000) return `${milliseconds} ms`;
   if (milliseconds < 60_000) return `${(milliseconds / 1000).toFixed(1)} s`;
   return `${Math.floor(milliseconds / 60_000)} min ${Math.floor(milliseconds / 1000) % 60} s`;
+}
+
+const AGENT_NAMES = new Map(
+  Object.entries({
+    copilot: 'GitHub Copilot',
+    claude: 'Claude Code',
+    codex: 'Codex',
+    gemini: 'Gemini CLI',
+    opencode: 'OpenCode',
+  }),
+);
+
+export function agentName(agent: string): string {
+  return AGENT_NAMES.get(agent) ?? agent.charAt(0).toUpperCase() + agent.slice(1);
+}
+
+/** Folders are told of only where there is nothing else to tell. */
+export function filesAmong(steps: UndoStep[]): UndoStep[] {
+  return steps.some((step) => !step.folder) ? steps.filter((step) => !step.folder) : steps;
+}
+
+export function withShortPaths(sentence: string, [root, other]: string[]): string {
+  return root && !other ? sentence.replaceAll(`${root}/`, '') : sentence;
 }

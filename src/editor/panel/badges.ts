@@ -1,0 +1,28 @@
+/** Marks in the Explorer the files that agents changed lately. */
+import * as vscode from 'vscode';
+import type { Badge } from '../../history/service';
+import { agentName } from '../../model/narration';
+
+export class Badges implements vscode.FileDecorationProvider {
+  private readonly changed = new vscode.EventEmitter<undefined>();
+  readonly onDidChangeFileDecorations = this.changed.event;
+  private tooltips = new Map<string, string>();
+
+  set(badges: Badge[]): void {
+    const tooltips = new Map(badges.map((badge) => [vscode.Uri.file(badge.path).fsPath, tooltipOf(badge)]));
+    const isSame =
+      tooltips.size === this.tooltips.size && [...tooltips].every(([path, text]) => this.tooltips.get(path) === text);
+    this.tooltips = tooltips;
+    if (!isSame) this.changed.fire(undefined);
+  }
+
+  provideFileDecoration(uri: vscode.Uri): vscode.FileDecoration | undefined {
+    const tooltip = uri.scheme === 'file' ? this.tooltips.get(uri.fsPath) : undefined;
+    return tooltip ? { badge: '◆', tooltip } : undefined;
+  }
+}
+
+function tooltipOf({ kind, agent, surprise }: Badge): string {
+  const verb = kind === 'created' ? 'Created' : 'Changed';
+  return surprise ? `${verb} while a command of ${agentName(agent)} ran` : `${verb} by ${agentName(agent)}`;
+}

@@ -1,0 +1,25 @@
+import { randomUUID } from 'node:crypto';
+
+/** `folder` is the address of the panel's bundle, and `origin` is where that lies. Nothing else may load or connect. */
+export function panelPage(folder: string, origin: string): string {
+  const nonce = randomUUID();
+  const policy = [
+    "default-src 'none'",
+    `script-src 'nonce-${nonce}'`,
+    `style-src ${origin}`,
+    `font-src ${origin}`,
+    "base-uri 'none'",
+    "form-action 'none'",
+  ];
+  return `<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Scopegate</title>
+<link rel="stylesheet" href="${folder}/panel.css">
+</head>
+<body><main></main><script nonce="${nonce}" src="${folder}/panel.js"></script></body>
+</html>`;
+}

@@ -1,0 +1,187 @@
+/** Joins the side panel to the gate, to history and to the rest of the editor. */
+import * as vscode from 'vscode';
+import type { Controls } from '../../gate/controls';
+import { HistoryClient } from '../../history/client';
+import { Layout } from '../../history/layout';
+import type { Handlers } from '../../model/calls';
+import { count } from '../../model/narration';
+import type { Coverage, PanelCalls, PanelState } from '../../model/panel';
+import type { Question } from '../../model/question';
+import type { Problem } from '../../model/timeline';
+import { changeMode, describeMode } from '../modes';
+import { answer } from '../questions/answers';
+import { showEdit } from '../questions/edit-diff';
+import { editTask } from '../tasks';
+import { selectedFiles, workspaceRoots } from '../workspace';
+import { Badges } from './badges';
+import { registerSavedCopies, showChanges } from './diffs';
+import { shownPath, storedPath } from './real-paths';
+import { deleteSession, exportSession, verifyHistory } from './session-commands';
+import { PANEL_VIEW, PanelView } from './view';
+
+/** In milliseconds. Start-up goes first. */
+const FIRST_BADGES = 1500;
+const FIRST_TIDY = 10_000;
+const BETWEEN_TIDIES = 3_600_000;
+
+export interface PanelOptions {
+  controls: Controls;
+  stateFolder: string;
+  onError(error: unknown): void;
+  /** Asked again whenever `controls` reports a change, and on `refresh`. */
+  coverage?(): Coverage[];
+}
+
+export class Panel {
+  private readonly history: HistoryClient;
+  private readonly view: PanelView;
+  private readonly badges = new Badges();
+  private problems: Problem[] = [];
+  private fault: string | undefined;
+  private checking = false;
+
+  constructor(
+    context: vscode.ExtensionContext,
+    private readonly options: PanelOptions,
+  ) {
+    const { controls, stateFolder, onError } = options;
+    const worker = context.asAbsolutePath('dist/history-worker.js');
+    this.history = new HistoryClient(worker, stateFolder, () => this.onHistoryChange());
+    this.view = new PanelView(vscode.Uri.joinPath(context.extensionUri, 'dist/panel'), this.handlers(), () => {
+      this.view.tell({ type: 'history' });
+      this.check().catch(onError);
+    });
+    const timers = [
+      setTimeout(() => this.updateBadges().catch(onError), FIRST_BADGES),
+      setTimeout(() => this.tidy().catch(onError), FIRST_TIDY),
+      setInterval(() => this.tidy().catch(onError), BETWEEN_TIDIES),
+    ];
+    const webviewOptions = { retainContextWhenHidden: true };
+    context.subscriptions.push(
+      this.history,
+      { dispose: () => timers.forEach(clearTimeout) },
+      { dispose: controls.onChange(() => this.refresh()) },
+      registerSavedCopies(new Layout(stateFolder)),
+      vscode.window.registerWebviewViewProvider(PANEL_VIEW, this.view, { webviewOptions }),
+      vscode.window.registerFileDecorationProvider(this.badges),
+      vscode.workspace.onDidChangeWorkspaceFolders(() => this.refresh()),
+      vscode.workspace.onDidChangeConfiguration((change) => {
+        if (change.affectsConfiguration('scopegate.history.badges')) this.updateBadges().catch(onError);
+      }),
+      vscode.commands.registerCommand('scopegate.whoChanged', (...args) => this.showChangesTo(selectedFiles(args))),
+      vscode.commands.registerCommand('scopegate.verifyHistory', () => this.verify()),
+    );
+  }
+
+  /** Focus goes to the card, never to one of its buttons. */
+  reveal(question?: string): Promise<void> {
+    return this.view.show(question ? { type: 'show-question', id: question } : undefined);
+  }
+
+  refresh(): void {
+    const state = this.state();
+    const value = state.questions.length;
+    this.view.setBadge({ value, tooltip: `${count(value, 'question')} waiting` });
+    this.view.tell({ type: 'state', state });
+  }
+
+  /** It shows until history is next written. */
+  reportFault(message: string): void {
+    this.fault = message;
+    this.refresh();
+  }
+
+  private state(): PanelState {
+    const { controls, coverage } = this.options;
+    const mode = controls.mode();
+    return {
+      questions: controls.questions(),
+      live: controls.sessions(),
+      mode: { kind: mode.kind, ...describeMode(mode) },
+      coverage: coverage?.() ?? [],
+      roots: workspaceRoots().map(storedPath),
+      problems: this.problems,
+      fault: this.fault,
+    };
+  }
+
+  private handlers(): Handlers<PanelCalls> {
+    const { controls, coverage } = this.options;
+    const { call } = this.history;
+    const withQuestion = async (id: string, use: (question: Question) => unknown): Promise<void> => {
+      const question = controls.questions().find((each) => each.id === id);
+      if (!question) throw new Error('That question has already been answered, or its agent has gone.');
+      await use(question);
+    };
+    return {
+      sessions: (...args) => call('sessions', ...args),
+      timeline: (...args) => call('timeline', ...args),
+      detail: (...args) => call('detail', ...args),
+      search: (...args) => call('search', ...args),
+      agents: () => call('agents'),
+      previewUndo: (...args) => call('previewUndo', ...args),
+      undo: (...args) => call('undo', ...args),
+      state: () => this.state(),
+      answer: (id, given) => withQuestion(id, (question) => answer(controls, question, given)),
+      showHeldEdit: (id) => withQuestion(id, showEdit),
+      changeMode: () => changeMode(controls),
+      editTask: (session) => editTask(controls, session),
+      remedy: async (command) => {
+        if (coverage?.().some(({ remedy }) => remedy?.command === command))
+          await vscode.commands.executeCommand(command);
+      },
+      showChanges,
+      exportSession: (session) => exportSession(this.history, session),
+      deleteSession: async (session) => {
+        await deleteSession(this.history, session);
+        await this.check();
+      },
+    };
+  }
+
+  private onHistoryChange(): void {
+    this.view.tell({ type: 'history' });
+    this.updateBadges().catch(this.options.onError);
+    if (this.fault === undefined) return;
+    this.fault = undefined;
+    this.refresh();
+  }
+
+  private async updateBadges(): Promise<void> {
+    const roots = workspaceRoots();
+    const wanted = roots.length > 0 && vscode.workspace.getConfiguration('scopegate.history').get('badges', true);
+    const badges = wanted ? await this.history.call('badges', roots.map(storedPath)) : [];
+    this.badges.set(badges.map(shownPath(roots)));
+  }
+
+  private async tidy(): Promise<void> {
+    const settings = vscode.workspace.getConfiguration('scopegate.history');
+    await this.history.call('tidy', {
+      days: settings.get('keepDays', 30),
+      megabytes: settings.get('keepMegabytes', 1024),
+    });
+    await this.updateBadges();
+  }
+
+  private async check(): Promise<void> {
+    if (this.checking) return;
+    this.checking = true;
+    try {
+      this.problems = (await this.history.call('verify', 'quick')).problems;
+      this.refresh();
+    } finally {
+      this.checking = false;
+    }
+  }
+
+  private async verify(): Promise<void> {
+    const problems = await verifyHistory(this.history);
+    this.problems = problems;
+    this.refresh();
+    if (problems.length > 0) await this.view.show();
+  }
+
+  private async showChangesTo([file]: vscode.Uri[]): Promise<void> {
+    if (file) await this.view.show({ type: 'show-changes-to', path: storedPath(file.fsPath) });
+  }
+}

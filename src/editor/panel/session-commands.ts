@@ -1,0 +1,44 @@
+/** What can be done to stored history from the editor, each behind a dialog. */
+import * as vscode from 'vscode';
+import type { HistoryClient } from '../../history/client';
+import { count } from '../../model/narration';
+import type { Problem } from '../../model/timeline';
+
+const FORMATS = [
+  { label: 'Markdown', description: 'A summary for a pull request', format: 'markdown', extension: 'md' },
+  { label: 'JSON Lines', description: 'Every event', format: 'jsonl', extension: 'jsonl' },
+] as const;
+
+export async function exportSession(history: HistoryClient, session: string): Promise<void> {
+  const chosen = await vscode.window.showQuickPick(FORMATS, { title: 'Export the session as' });
+  if (!chosen) return;
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
+  const defaultUri = folder && vscode.Uri.joinPath(folder, `agent-session.${chosen.extension}`);
+  const file = await vscode.window.showSaveDialog({ defaultUri, title: 'Export the session' });
+  if (!file) return;
+  await history.call('export', session, chosen.format, file.fsPath);
+  await vscode.commands.executeCommand('vscode.open', file);
+}
+
+export async function deleteSession(history: HistoryClient, session: string): Promise<void> {
+  const detail = 'Its saved copies of files go too, so its actions can no longer be undone.';
+  const answer = await vscode.window.showWarningMessage(
+    "Delete this session's history?",
+    { modal: true, detail },
+    'Delete',
+  );
+  if (answer) await history.call('deleteSession', session);
+}
+
+export async function verifyHistory(history: HistoryClient): Promise<Problem[]> {
+  const { sessions, records, problems } = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Window, title: 'Verifying history' },
+    () => history.call('verify', 'full'),
+  );
+  if (problems.length === 0) {
+    void vscode.window.showInformationMessage(
+      `History is intact: ${count(records, 'record')} in ${count(sessions, 'session')}.`,
+    );
+  }
+  return problems;
+}

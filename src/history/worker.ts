@@ -1,0 +1,44 @@
+/** The history worker's entry point. It answers calls, and says when any process has written. */
+import { mkdirSync, watch } from 'node:fs';
+import { dirname } from 'node:path';
+import { parentPort, workerData } from 'node:worker_threads';
+import { type Request, replyTo } from '../model/calls';
+import { Layout, OWNER_FOLDER } from './layout';
+import { createService } from './service';
+import { storedSessions } from './sessions';
+
+/** In milliseconds. */
+const GATHERING = 200;
+const POLLING = 2000;
+
+const layout = new Layout(workerData);
+const service = createService(layout);
+parentPort?.on('message', async (request: Request) => parentPort?.postMessage(await replyTo(service, request)));
+
+let pending: NodeJS.Timeout | undefined;
+function announce(): void {
+  pending ??= setTimeout(() => {
+    pending = undefined;
+    parentPort?.postMessage({ type: 'history' });
+  }, GATHERING);
+}
+
+/** For where folders cannot be watched, as when the system's watches are used up. */
+function poll(): void {
+  let last = '';
+  setInterval(() => {
+    const sessions = storedSessions(layout);
+    const now = `${sessions.length} ${sessions[0]?.modified}`;
+    if (now !== last) announce();
+    last = now;
+  }, POLLING);
+}
+
+try {
+  // Every append rewrites a head, and all heads share one folder.
+  const heads = dirname(layout.ledger.head);
+  mkdirSync(heads, { recursive: true, mode: OWNER_FOLDER });
+  watch(heads, announce).once('error', poll);
+} catch {
+  poll();
+}

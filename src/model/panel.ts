@@ -1,0 +1,67 @@
+/** The messages between the side panel's page and the extension. */
+import type { Change } from './event';
+import type { Answer, LiveSession, Mode, Question } from './question';
+import type {
+  ActionDetail,
+  Hit,
+  Problem,
+  Query,
+  SessionSummary,
+  Timeline,
+  UndoOutcome,
+  UndoPreview,
+  UndoTarget,
+} from './timeline';
+
+export interface PanelState {
+  questions: Question[];
+  live: LiveSession[];
+  mode: { kind: Mode['kind']; icon: string; name: string; meaning: string };
+  coverage: Coverage[];
+  roots: string[];
+  problems: Problem[];
+  /** Why history cannot be written just now. */
+  fault?: string;
+}
+
+/** Whether one agent or terminal is gated. */
+export interface Coverage {
+  name: string;
+  gated: 'fully' | 'partly' | 'not';
+  detail: string;
+  /** An editor command that opens the way to mend it. */
+  remedy?: { label: string; command: string };
+}
+
+/** Answered by the history worker. */
+export interface HistoryCalls {
+  sessions(query: Query, limit: number): { sessions: SessionSummary[]; hasMore: boolean };
+  timeline(session: string, limit: number): Timeline;
+  detail(session: string, id: string): ActionDetail | undefined;
+  /** With no query, the last search goes on. Each call returns soon, perhaps with nothing yet. */
+  search(query?: Query): { hits: Hit[]; done: boolean };
+  agents(): string[];
+  previewUndo(target: UndoTarget): UndoPreview;
+  undo(target: UndoTarget, consent: string[]): UndoOutcome;
+}
+
+export interface EditorCalls {
+  state(): PanelState;
+  answer(question: string, answer: Answer): void;
+  showHeldEdit(question: string): void;
+  changeMode(): void;
+  editTask(session: string): void;
+  remedy(command: string): void;
+  /** `against`: the file as it is now, or as the action left it. */
+  showChanges(session: string, changes: Change[], against: 'now' | 'after'): void;
+  exportSession(session: string): void;
+  deleteSession(session: string): void;
+}
+
+export type PanelCalls = HistoryCalls & EditorCalls;
+
+export type PanelNews =
+  | { type: 'state'; state: PanelState }
+  | { type: 'history' }
+  | { type: 'show-question'; id: string }
+  | { type: 'show-changes-to'; path: string };

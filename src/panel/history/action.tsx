@@ -1,0 +1,35 @@
+/** One action as a row, which opens to its details. */
+import type { VNode } from 'preact';
+import { count } from '../../model/narration';
+import type { ActionRow } from '../../model/timeline';
+import { Fold, Icon, Text } from '../parts';
+import { Detail } from './detail';
+import { standingIcon } from './standing';
+
+export function ActionView({ row, roots, caption }: { row: ActionRow; roots: string[]; caption?: VNode }): VNode {
+  const { id, kind, title, changed, surprises, failed, instructs, undone } = row;
+  const label = (
+    <>
+      <Icon {...standingIcon(row)} />
+      <span class="grow stack">
+        <span class={`clip ${kind === 'command' ? 'mono' : ''} ${undone === 'wholly' ? 'undone' : ''}`} title={title}>
+          <Text>{title}</Text>
+        </span>
+        {caption}
+      </span>
+      {instructs && <Icon name="book" tone="caution" label="Changed instructions for agents" />}
+      {surprises > 0 && <Icon name="warning" tone="caution" label={`${count(surprises, 'change')} not predicted`} />}
+      {failed && <span class="aside">failed</span>}
+      {undone ? (
+        <span class="aside">{undone === 'partly' && 'partly '}undone</span>
+      ) : (
+        changed > 0 && <span class="aside">{count(changed, 'file')}</span>
+      )}
+    </>
+  );
+  return (
+    <Fold id={caption ? `hit-${id}` : id} class="action" label={label}>
+      <Detail row={row} roots={roots} />
+    </Fold>
+  );
+}

@@ -1,0 +1,84 @@
+/** Sessions, or with a search or a filter, the actions that match. */
+import type { VNode } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import type { PanelState } from '../../model/panel';
+import type { Query } from '../../model/timeline';
+import { call, listen, useAnswer } from '../host';
+import { Icon, Link } from '../parts';
+import { FilterBar, type Filters, queryFor } from './filters';
+import { Results } from './results';
+import { Session } from './session';
+
+const SESSIONS_AT_ONCE = 20;
+
+export function History({ state }: { state: PanelState }): VNode {
+  const [filters, setFilters] = useState<Filters>({});
+  useLayoutEffect(
+    () =>
+      listen((news) => {
+        if (news.type !== 'show-changes-to') return;
+        setFilters({ changed: news.path, everywhere: true });
+        document.getElementById('history')?.focus();
+      }),
+    [],
+  );
+  const query = queryFor(filters, state.roots);
+  const { text, verdict, path, changed } = query;
+  const clear = (): void => setFilters({});
+  return (
+    <section class="history" aria-labelledby="history">
+      <h2 id="history" class="heading" tabIndex={-1}>
+        History
+      </h2>
+      <FilterBar filters={filters} roots={state.roots} onChange={setFilters} />
+      {text || verdict || path || changed ? (
+        <Results query={query} onClear={clear} />
+      ) : (
+        <Sessions query={query} state={state} onClear={clear} />
+      )}
+    </section>
+  );
+}
+
+function Sessions({ query, state, onClear }: { query: Query; state: PanelState; onClear(): void }): VNode | null {
+  const [limit, setLimit] = useState(SESSIONS_AT_ONCE);
+  const page = useAnswer(() => call('sessions', query, limit), [JSON.stringify(query), limit], true);
+  if (!page) return null;
+  if (page.sessions.length === 0 && (query.agent || query.since || query.until)) {
+    return (
+      <div class="empty">
+        <p>No session matches these filters.</p>
+        <Link onClick={onClear}>Clear the filters</Link>
+      </div>
+    );
+  }
+  if (page.sessions.length === 0) {
+    return (
+      <div class="empty">
+        <Icon name="history" />
+        <p>
+          <strong>No agent has acted here yet</strong>
+        </p>
+        <p class="muted">
+          Give your agent some work. Its commands and edits appear here, with why each was allowed, what it changed, and
+          a way to undo it.
+        </p>
+        <p class="muted">Your own terminals are never held or recorded.</p>
+      </div>
+    );
+  }
+  return (
+    <ul class="sessions">
+      {page.sessions.map((summary, index) => (
+        <li key={summary.id}>
+          <Session summary={summary} state={state} isLatest={index === 0} />
+        </li>
+      ))}
+      {page.hasMore && (
+        <li class="more">
+          <Link onClick={() => setLimit(limit + SESSIONS_AT_ONCE)}>Show older sessions</Link>
+        </li>
+      )}
+    </ul>
+  );
+}

@@ -1,0 +1,61 @@
+/** Arranges a session's rows: under their prompts, with subagents nested and runs of quiet actions folded. */
+import type { ActionRow, PromptRow, Row, UndoRow } from '../../model/timeline';
+
+const SHORTEST_RUN = 3;
+
+export type Item = ActionRow | UndoRow | Group;
+
+export type Group = { id: string; items: Item[] } & ({ type: 'subagent'; name: string } | { type: 'quiet' });
+
+export interface Turn {
+  /** Absent for what came before the first prompt, and for an agent that reports none. */
+  prompt?: PromptRow;
+  items: Item[];
+}
+
+export function outline(rows: Row[]): Turn[] {
+  const turns: Turn[] = [];
+  for (const row of rows) {
+    if (row.type === 'prompt') turns.push({ prompt: row, items: [] });
+    else {
+      if (turns.length === 0) turns.push({ items: [] });
+      place(row, turns.at(-1)?.items ?? []);
+    }
+  }
+  return turns.map((turn) => ({ ...turn, items: foldQuiet(turn.items) }));
+}
+
+export function actionsIn(items: Item[]): ActionRow[] {
+  return items.flatMap((item) => ('items' in item ? actionsIn(item.items) : item.type === 'action' ? [item] : []));
+}
+
+/** Subagents that work side by side each keep their actions together. */
+function place(row: ActionRow | UndoRow, top: Item[]): void {
+  let items = top;
+  for (const { id, name } of row.type === 'action' ? row.lineage : []) {
+    const known = items.find((item): item is Group => item.type === 'subagent' && item.id === id);
+    const group = known ?? { type: 'subagent', id, name, items: [] };
+    if (!known) items.push(group);
+    items = group.items;
+  }
+  items.push(row);
+}
+
+function foldQuiet(items: Item[]): Item[] {
+  const folded: Item[] = [];
+  let run: Item[] = [];
+  const endRun = (): void => {
+    if (run[0] && run.length >= SHORTEST_RUN) folded.push({ type: 'quiet', id: `quiet-${run[0].id}`, items: run });
+    else folded.push(...run);
+    run = [];
+  };
+  for (const item of items) {
+    if (item.type === 'action' && item.standing === 'passed' && item.changed === 0 && !item.failed) run.push(item);
+    else {
+      endRun();
+      folded.push(item.type === 'subagent' ? { ...item, items: foldQuiet(item.items) } : item);
+    }
+  }
+  endRun();
+  return folded;
+}

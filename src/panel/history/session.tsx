@@ -1,0 +1,130 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { agentName, count } from '../../model/narration';
+import type { PanelState } from '../../model/panel';
+import type { LiveSession } from '../../model/question';
+import type { Task } from '../../model/scope';
+import type { SessionSummary } from '../../model/timeline';
+import { act, call, useAnswer } from '../host';
+import { Fold, Icon, IconButton, Link, Note, Text, Time } from '../parts';
+import { ChangeList } from './changes';
+import { Turns } from './turns';
+import { UndoBox } from './undo';
+
+const ROWS_AT_ONCE = 150;
+
+interface Props {
+  summary: SessionSummary;
+  state: PanelState;
+}
+
+export function Session({ summary, state, isLatest }: Props & { isLatest: boolean }): VNode {
+  const { id, agent, title, lastActive, actions, questions, refused, changedFiles } = summary;
+  const live = state.live.find((session) => session.id === id);
+  const counts = [
+    count(actions, 'action'),
+    questions > 0 && count(questions, 'question'),
+    refused > 0 && `${refused} denied`,
+    changedFiles > 0 && `${count(changedFiles, 'file')} changed`,
+  ];
+  const label = (
+    <span class="grow stack">
+      <span class="apart">
+        <strong class="clip">
+          <Text>{live?.name ?? agentName(agent)}</Text>
+        </strong>
+        {live && <Icon name="circle-filled" tone="good live" label="Active" />}
+        <span class="aside">
+          <Time of={lastActive} />
+        </span>
+      </span>
+      {title && (
+        <span class="clip">
+          <Text>{title}</Text>
+        </span>
+      )}
+      <span class="muted small counts">
+        {counts.filter(Boolean).map((text) => (
+          <span>{text} </span>
+        ))}
+      </span>
+    </span>
+  );
+  return (
+    <Fold id={`session-${id}`} class="session" atFirst={isLatest} label={label}>
+      <Contents summary={summary} state={state} live={live} />
+    </Fold>
+  );
+}
+
+function Contents({ summary, state, live }: Props & { live: LiveSession | undefined }): VNode {
+  const { id, roots, changedFiles } = summary;
+  const [limit, setLimit] = useState(ROWS_AT_ONCE);
+  const [undoing, setUndoing] = useState(false);
+  const timeline = useAnswer(() => call('timeline', id, limit), [id, limit], true);
+  const files = timeline?.files ?? [];
+  const filesLabel = (
+    <>
+      <span class="grow">Changed files</span>
+      <span class="badge">{changedFiles}</span>
+    </>
+  );
+  return (
+    <>
+      <div class="session-bar">
+        <TaskLine task={live ? live.task : summary.task} live={live} />
+        <div class="tools">
+          {files.length > 0 && (
+            <IconButton
+              icon="diff-multiple"
+              label="Open all changes"
+              onClick={() => act('showChanges', id, files, 'now')}
+            />
+          )}
+          <IconButton icon="discard" label="Undo session…" expanded={undoing} onClick={() => setUndoing(!undoing)} />
+          <IconButton icon="export" label="Export session…" onClick={() => act('exportSession', id)} />
+          <IconButton icon="trash" label="Delete session…" onClick={() => act('deleteSession', id)} />
+        </div>
+      </div>
+      {roots[0] && !state.roots.includes(roots[0]) && (
+        <p class="muted small padded">
+          In <Text>{roots.join(', ')}</Text>
+        </p>
+      )}
+      {undoing && (
+        <div class="padded">
+          <UndoBox target={{ session: id }} roots={roots} onClose={() => setUndoing(false)} />
+        </div>
+      )}
+      {files.length > 0 && (
+        <Fold id={`files-${id}`} label={filesLabel}>
+          <ChangeList session={id} changes={files} roots={roots} against="now" />
+          {changedFiles > files.length && (
+            <p class="muted small padded">{changedFiles - files.length} more are listed under their actions.</p>
+          )}
+        </Fold>
+      )}
+      {timeline?.hasEarlier && (
+        <div class="more">
+          <Link onClick={() => setLimit(limit * 2)}>Show earlier actions</Link>
+        </div>
+      )}
+      {timeline && <Turns rows={timeline.rows} roots={roots} />}
+    </>
+  );
+}
+
+function TaskLine({ task, live }: { task: Task | undefined; live: LiveSession | undefined }): VNode {
+  const edit = (label: string): VNode | undefined =>
+    live && <Link onClick={() => act('editTask', live.id)}>{label}</Link>;
+  const shown = task ?? live?.proposal;
+  if (!shown) return live ? <Note icon="target">{edit('Set a task…')}</Note> : <span />;
+  const barred = (['dependencies', 'network', 'push'] as const).filter((name) => shown[name] === false);
+  return (
+    <Note icon="target">
+      <span class="muted">{task ? 'Task: ' : 'Suggested task: '}</span>
+      <Text>{shown.paths.join(', ') + barred.map((name) => `; no ${name}`).join('')}</Text>{' '}
+      {edit(task ? 'Edit…' : 'Use…')}
+    </Note>
+  );
+}

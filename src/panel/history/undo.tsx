@@ -1,0 +1,141 @@
+/** Undo: first what it would do, then the deed, then what it did. */
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { count, filesAmong, shortPath, withShortPaths } from '../../model/narration';
+import type { UndoOutcome, UndoStep, UndoTarget } from '../../model/timeline';
+import { call, publish, reportError, useAnswer } from '../host';
+import { Check, Link, Note, Some, Text } from '../parts';
+
+const VERBS = { restore: 'Restore', recreate: 'Bring back', remove: 'Remove' };
+
+interface Props {
+  target: UndoTarget;
+  roots: string[];
+}
+
+export function UndoLink({ label, ...props }: Props & { label: string }): VNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Link icon="discard" onClick={() => setOpen(!open)}>
+        {label}
+      </Link>
+      {open && <UndoBox {...props} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+export function UndoBox({ target, roots, onClose }: Props & { onClose(): void }): VNode {
+  const preview = useAnswer(() => call('previewUndo', target), [target.session, target.id]);
+  const [consent, setConsent] = useState<string[]>([]);
+  const [outcome, setOutcome] = useState<UndoOutcome | 'working'>();
+  const box = useRef<HTMLElement>(null);
+  const opener = useRef(document.activeElement as HTMLElement | null);
+  // The button that had focus goes when the work starts.
+  useLayoutEffect(() => box.current?.focus(), [outcome === undefined]);
+
+  const close = (): void => {
+    opener.current?.focus();
+    onClose();
+  };
+  const carryOut = async (): Promise<void> => {
+    setOutcome('working');
+    try {
+      const done = await call('undo', target, consent);
+      setOutcome(done);
+      publish({ type: 'say', text: summaryOf(done) });
+    } catch (error) {
+      setOutcome(undefined);
+      reportError(error as Error);
+    }
+  };
+  const sentences = (texts: string[], icon: string, tone: string): VNode => (
+    <Some items={texts} first={3} class="spaced">
+      {(text) => (
+        <Note icon={icon} tone={tone}>
+          <Text>{withShortPaths(text, roots)}</Text>
+        </Note>
+      )}
+    </Some>
+  );
+  const stepText = ({ does, path, folder }: UndoStep): VNode => (
+    <>
+      {VERBS[does]}{' '}
+      <code>
+        <Text>{shortPath(path, roots) + (folder ? '/' : '')}</Text>
+      </code>
+    </>
+  );
+
+  const contents = (): VNode => {
+    if (!preview || outcome === 'working') return <p class="muted">Working…</p>;
+    if (outcome) {
+      return (
+        <>
+          <p>
+            <strong>{summaryOf(outcome)}</strong>
+          </p>
+          {sentences(outcome.failures, 'error', 'bad')}
+          <Link onClick={close}>Close</Link>
+        </>
+      );
+    }
+    const plain = preview.steps.filter((step) => !step.conflict);
+    const conflicts = preview.steps.filter((step) => step.conflict);
+    const chosen = filesAmong([...plain, ...conflicts.filter(({ path }) => consent.includes(path))]);
+    return (
+      <>
+        <p>
+          <strong>{preview.steps.length > 0 ? 'Undo would' : 'There is nothing to undo.'}</strong>
+        </p>
+        <Some items={filesAmong(plain)} first={8}>
+          {stepText}
+        </Some>
+        {conflicts.length > 0 && (
+          <Note icon="warning" tone="caution">
+            These hold later work, and stay unless you tick them.
+          </Note>
+        )}
+        <Some items={conflicts} first={8} class="spaced">
+          {(step) => (
+            <Check
+              checked={consent.includes(step.path)}
+              onChange={(ticked) =>
+                setConsent(ticked ? [...consent, step.path] : consent.filter((path) => path !== step.path))
+              }
+            >
+              {stepText(step)} <span class="muted">{step.conflict}</span>
+            </Check>
+          )}
+        </Some>
+        {sentences(preview.limits, 'info', 'muted')}
+        <div class="buttons">
+          {preview.steps.length > 0 && (
+            <button type="button" class="button primary" disabled={chosen.length === 0} onClick={carryOut}>
+              Undo {count(chosen.length, 'Change')}
+            </button>
+          )}
+          <button type="button" class="button" onClick={close}>
+            {preview.steps.length > 0 ? 'Cancel' : 'Close'}
+          </button>
+        </div>
+      </>
+    );
+  };
+  return (
+    <section
+      class="undo"
+      ref={box}
+      tabIndex={-1}
+      aria-label="Undo"
+      onKeyDown={({ key }) => key === 'Escape' && close()}
+    >
+      {contents()}
+    </section>
+  );
+}
+
+function summaryOf({ done, kept }: UndoOutcome): string {
+  const left = kept.length > 0 ? ` Left ${count(kept.length, 'file')} with later work alone.` : '';
+  return `Undid ${count(filesAmong(done).length, 'change')}.${left}`;
+}

@@ -1,0 +1,38 @@
+/** The side panel's page: the mode, waiting questions, then history. */
+import { render, type VNode } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import type { PanelState } from '../model/panel';
+import { History } from './history/history';
+import { call, listen } from './host';
+import { moveByKeys } from './keys';
+import { Questions } from './questions/questions';
+import { CoverageList, ModeLine, Notices } from './status';
+
+function Panel({ first }: { first: PanelState }): VNode {
+  const [state, setState] = useState(first);
+  const [said, setSaid] = useState('');
+  useLayoutEffect(
+    () =>
+      listen((news) => {
+        if (news.type === 'state') setState(news.state);
+        if (news.type === 'say') setSaid(news.text);
+      }),
+    [],
+  );
+  return (
+    <>
+      <h1 class="spoken">Scopegate</h1>
+      <ModeLine mode={state.mode} />
+      <Questions questions={state.questions} />
+      <Notices state={state} />
+      <History state={state} />
+      <CoverageList coverage={state.coverage} />
+      <div class="spoken" role="status">
+        {said}
+      </div>
+    </>
+  );
+}
+
+document.addEventListener('keydown', moveByKeys);
+void call('state').then((state) => render(<Panel first={state} />, document.querySelector('main') ?? document.body));

@@ -1,0 +1,114 @@
+/** How the gate stands: its mode, what it covers, and what is wrong. */
+import type { VNode } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import type { Coverage, PanelState } from '../model/panel';
+import { act, listen } from './host';
+import { Fold, Icon, IconButton, Link, Note, Some, Text } from './parts';
+
+const GATED = {
+  fully: { name: 'pass', tone: 'good', label: 'Gated' },
+  partly: { name: 'warning', tone: 'caution', label: 'Partly gated' },
+  not: { name: 'circle-slash', tone: 'bad', label: 'Not gated' },
+};
+
+export function ModeLine({ mode }: Pick<PanelState, 'mode'>): VNode {
+  const isUsual = mode.kind === 'enforce';
+  return (
+    <section class={isUsual ? 'mode' : 'mode notice'} aria-label="Mode">
+      <Note icon={mode.icon} tone={isUsual ? 'good' : 'caution'}>
+        <span title={mode.meaning}>{mode.name}</span>
+        {!isUsual && <p>{mode.meaning}</p>}
+      </Note>
+      <Link onClick={() => act('changeMode')}>
+        Change<span class="spoken"> the mode</span>
+      </Link>
+    </section>
+  );
+}
+
+export function Notices({ state: { fault, problems } }: { state: PanelState }): VNode {
+  const [error, setError] = useState<string>();
+  useLayoutEffect(() => listen((news) => news.type === 'error' && setError(news.message)), []);
+  return (
+    <div role="alert">
+      {error && (
+        <div class="notice failure">
+          <Note icon="error" tone="bad">
+            <Text>{error}</Text>
+          </Note>
+          <IconButton icon="close" label="Dismiss" onClick={() => setError(undefined)} />
+        </div>
+      )}
+      {fault && (
+        <div class="notice failure">
+          <Note icon="error" tone="bad">
+            <Text>{fault}</Text>
+          </Note>
+        </div>
+      )}
+      {problems.length > 0 && (
+        <div class="notice failure">
+          <Note icon="error" tone="bad">
+            <strong>History was altered</strong>
+            <Some items={problems} first={3} class="spaced">
+              {({ message, file, session }) => (
+                <>
+                  <p title={file}>
+                    {session ? (
+                      <>
+                        Session{' '}
+                        <code>
+                          <Text>{session}</Text>
+                        </code>
+                      </>
+                    ) : (
+                      <code>
+                        <Text>{file}</Text>
+                      </code>
+                    )}
+                    : {message}
+                  </p>
+                  {session && <Link onClick={() => act('deleteSession', session)}>Delete this session…</Link>}
+                </>
+              )}
+            </Some>
+          </Note>
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function CoverageList({ coverage }: { coverage: Coverage[] }): VNode | null {
+  if (coverage.length === 0) return null;
+  const gaps = coverage.filter(({ gated }) => gated !== 'fully').length;
+  const label = (
+    <>
+      <span class="heading grow">Coverage</span>
+      {gaps > 0 && <Icon name="warning" tone="caution" />}
+      <span class="aside">
+        {coverage.length - gaps} of {coverage.length} gated
+      </span>
+    </>
+  );
+  return (
+    <section class="coverage" aria-label="Coverage">
+      <Fold id="coverage" atFirst={gaps > 0} label={label}>
+        <ul class="spaced padded">
+          {coverage.map(({ name, gated, detail, remedy }) => (
+            <li key={name} class="note">
+              <Icon {...GATED[gated]} />
+              <div>
+                <Text>{name}</Text>
+                <p class="muted">
+                  <Text>{detail}</Text>
+                </p>
+                {remedy && <Link onClick={() => act('remedy', remedy.command)}>{remedy.label}</Link>}
+              </div>
+            </li>
+          ))}
+        </ul>
+      </Fold>
+    </section>
+  );
+}
