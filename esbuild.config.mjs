@@ -14,6 +14,18 @@ const forNode = {
 
 await build({ ...forNode, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } });
 await build({ ...forNode, entryPoints: { extension: 'src/editor/extension.ts' }, external: ['vscode'] });
+await build({ ...forNode, entryPoints: { 'history-worker': 'src/history/worker.ts' } });
+await build({
+  bundle: true,
+  minify: true,
+  entryPoints: [
+    { in: 'src/panel/main.tsx', out: 'panel' },
+    { in: 'src/panel/styles/panel.css', out: 'panel' },
+  ],
+  loader: { '.ttf': 'file' },
+  outdir: 'dist/panel',
+  logLevel: 'warning',
+});
 
 // The JSON schema of rules files comes from their zod schema.
 const { outputFiles } = await build({
