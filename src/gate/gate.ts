@@ -1,6 +1,7 @@
 /** The gate as agents meet it. Nothing here approves or loosens: that is the business of `desk.ts`. */
-import { causeOf } from '../history/errors';
+
 import type { Result } from '../history/session-log';
+import { causeOf } from '../host/errors';
 import { type Environment, homeFolder, stateFolder } from '../host/scope';
 import type { Action } from '../model/action';
 import { finding } from '../rules/findings';

@@ -1,5 +1,5 @@
 /** Saves, finds, lists and revokes what the user allowed for a session or for good. */
-import { sha256 } from '../history/layout';
+import { sha256 } from '../host/state-file';
 import type { Answer, Question, SavedGrant } from '../model/question';
 import type { Grant } from '../model/verdict';
 import { ruleForGrant } from '../rules/promote';

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { codeOf } from '../history/errors';
+import { codeOf } from '../host/errors';
 
 export interface ProcessInfo {
   pid: number;

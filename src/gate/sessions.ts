@@ -1,14 +1,13 @@
 /** What is kept of each session. The disk is the truth, since windows and hook processes take turns at a session. */
 import { rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { keyOf } from '../history/layout';
 import { createGitFacts } from '../host/git/facts';
 import { type Environment, realPath, scopeFor, stateFolder } from '../host/scope';
+import { filesIn, keyOf, readState, writeState } from '../host/state-file';
 import { isWithin } from '../model/paths';
 import type { Scope, Task } from '../model/scope';
 import type { Grant } from '../model/verdict';
 import { isAlive } from './processes';
-import { filesIn, readState, writeState } from './state-file';
 
 const HOUR = 3_600_000;
 /** Some agents never say that a session has ended. */

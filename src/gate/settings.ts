@@ -1,8 +1,8 @@
 /** The user's standing decisions: the mode, locked files, and what is always allowed. All windows share them. */
 import { join } from 'node:path';
+import { readState, writeState } from '../host/state-file';
 import type { Mode } from '../model/question';
 import type { Grant } from '../model/verdict';
-import { readState, writeState } from './state-file';
 
 export interface LastingGrant extends Grant {
   grantedAt: number;

@@ -1,6 +1,6 @@
 /** The entry point of the pool's threads. */
 import { parentPort } from 'node:worker_threads';
-import { causeOf } from '../history/errors';
+import { causeOf } from '../host/errors';
 import { inPlace } from './analyst';
 
 parentPort?.on('message', ({ name, job }) =>

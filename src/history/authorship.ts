@@ -1,8 +1,8 @@
 /** Which files a session's agent made. Each is stamped, so that anyone else's later change takes it off the list. */
 import { appendFileSync, lstatSync, readdirSync, type Stats } from 'node:fs';
+import { OWNER_FILE } from '../host/state-file';
 import { LIMITS } from '../model/limits';
 import { childOf } from '../model/paths';
-import { OWNER_FILE } from './layout';
 import { blocksForward, linesOf } from './lines';
 
 export class Authorship {

@@ -3,9 +3,9 @@ import { createHash, randomUUID } from 'node:crypto';
 import { constants, createReadStream, existsSync, type Stats } from 'node:fs';
 import { chmod, copyFile, lstat, mkdir, readFile, readlink, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { ignoreMissing } from '../host/errors';
+import { OWNER_FILE, OWNER_FOLDER, sha256 } from '../host/state-file';
 import type { FileState } from '../model/event';
-import { ignoreMissing } from './errors';
-import { OWNER_FILE, OWNER_FOLDER, sha256 } from './layout';
 
 const READ_AT_ONCE = 1024 * 1024;
 

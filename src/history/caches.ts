@@ -1,7 +1,7 @@
 /** Files that are derived from the logs. Losing one, or failing to write one, costs only time. */
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { threadId } from 'node:worker_threads';
-import { OWNER_FILE } from './layout';
+import { OWNER_FILE } from '../host/state-file';
 
 /** Raise it when the shape or meaning of any cache changes. */
 const CACHE_VERSION = 1;

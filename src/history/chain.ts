@@ -3,9 +3,10 @@
  * one leaves none: two that append at once name the same predecessor, and the next record names them both.
  */
 import { closeSync, constants, fstatSync, openSync, readFileSync, writeSync } from 'node:fs';
+import { unlessMissing } from '../host/errors';
+import { OWNER_FILE, sha256 } from '../host/state-file';
 import type { HistoryEvent } from '../model/event';
-import { unlessMissing } from './errors';
-import { type ChainFiles, OWNER_FILE, sha256 } from './layout';
+import type { ChainFiles } from './layout';
 import { blocksBackward, blocksForward, linesOf, readRange } from './lines';
 
 /** It cannot occur inside a record, since quotes in text are escaped and nothing else has the key `v`. */

@@ -1,10 +1,12 @@
 /** A session as JSON Lines, or as Markdown for a pull request. */
+
+import { keyOf } from '../host/state-file';
 import { actionText, count, decisionText, oneLine, shortPath, standingOf } from '../model/narration';
 import type { ActionRecord } from '../model/timeline';
 import { visible } from '../model/visible';
 import { newestFirst, oldestFirst } from './chain';
 import { HistoryError } from './errors';
-import { keyOf, type Layout, type SessionFiles } from './layout';
+import type { Layout, SessionFiles } from './layout';
 import { entriesOf } from './records';
 import { type Digest, digestOf } from './sessions';
 

@@ -1,10 +1,12 @@
 /** Appends events to a session's log and to the ledger. */
 import { closeSync, mkdirSync, openSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { causeOf } from '../host/errors';
+import { keyOf, OWNER_FILE, OWNER_FOLDER } from '../host/state-file';
 import { EVENT_VERSION, type EventBody, type HistoryEvent, type LedgerEntry } from '../model/event';
 import { append } from './chain';
-import { causeOf, HistoryError } from './errors';
-import { type ChainFiles, keyOf, type Layout, newEventId, OWNER_FILE, OWNER_FOLDER } from './layout';
+import { HistoryError } from './errors';
+import { type ChainFiles, type Layout, newEventId } from './layout';
 
 export function writeEvent(layout: Layout, session: string, body: EventBody): string {
   return write(layout, layout.session(keyOf(session)), session, body);

@@ -1,11 +1,8 @@
 /** Where history keeps what, below the state folder. */
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { unlessMissing } from './errors';
-
-export const OWNER_FOLDER = 0o700;
-export const OWNER_FILE = 0o600;
+import { unlessMissing } from '../host/errors';
 
 const KEY = /^[0-9a-f]{24}$/;
 const KEY_DIGITS_IN_ID = 4;
@@ -24,15 +21,6 @@ export interface SessionFiles extends ChainFiles {
   /** These two are caches. */
   summary: string;
   words: string;
-}
-
-export function sha256(data: string | Uint8Array): string {
-  return createHash('sha256').update(data).digest('hex');
-}
-
-/** An agent chooses its session's id, so the id itself never becomes a file name. */
-export function keyOf(session: string): string {
-  return sha256(session).slice(0, 24);
 }
 
 /** It starts like its session's key, so that an event can be found without reading every session. */

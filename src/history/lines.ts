@@ -1,6 +1,6 @@
 /** Reads the whole lines of a file that may be huge, and may be growing, in bounded memory. */
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { unlessMissing } from './errors';
+import { unlessMissing } from '../host/errors';
 
 const NEWLINE = 10;
 const BLOCK = 128 * 1024;

@@ -2,11 +2,12 @@
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { unlessMissing } from '../host/errors';
+import { keyOf } from '../host/state-file';
 import type { LedgerEntry } from '../model/event';
 import type { Retention } from '../model/timeline';
-import { unlessMissing } from './errors';
 import { writeLedger } from './journal';
-import { keyOf, type Layout, type SessionFiles } from './layout';
+import type { Layout, SessionFiles } from './layout';
 import { startOf, storedSessions } from './sessions';
 
 const HOUR = 3_600_000;

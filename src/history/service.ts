@@ -2,12 +2,13 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
+import { keyOf, OWNER_FILE } from '../host/state-file';
 import type { Handlers } from '../model/calls';
 import type { Change } from '../model/event';
 import type { HistoryCalls } from '../model/panel';
 import type { Hit, Retention, SessionSummary } from '../model/timeline';
 import { type ExportFormat, exportSession } from './export';
-import { keyOf, type Layout, OWNER_FILE } from './layout';
+import type { Layout } from './layout';
 import { deleteSession, prune } from './retention';
 import { indexOf, search } from './search';
 import { digestOf, sessionsFor } from './sessions';

@@ -1,4 +1,7 @@
 /** What the gate writes history through. It keeps no state that matters, so any process can carry on another's action. */
+
+import { causeOf } from '../host/errors';
+import { keyOf } from '../host/state-file';
 import type { Effect } from '../model/effect';
 import type { EventBody } from '../model/event';
 import { upFrom } from '../model/paths';
@@ -7,9 +10,8 @@ import { Authorship } from './authorship';
 import { Blobs } from './blobs';
 import { newestFirst } from './chain';
 import { compareWithDisk } from './changes';
-import { causeOf } from './errors';
 import { hasEvents, writeEvent } from './journal';
-import { keyOf, Layout, type SessionFiles } from './layout';
+import { Layout, type SessionFiles } from './layout';
 import { entriesOf } from './records';
 import { takeSnapshot } from './snapshot';
 import { type Report, toStored } from './stored';

@@ -1,9 +1,10 @@
 /** Saves what an action is predicted to change, and says beforehand what undo could not bring back. */
+
+import { causeOf, ignoreMissing } from '../host/errors';
 import type { Effect } from '../model/effect';
 import type { SavedFile, SnapshotTarget } from '../model/event';
 import type { Authorship } from './authorship';
 import type { Blobs } from './blobs';
-import { causeOf, ignoreMissing } from './errors';
 import { collect, type Found, fullBudget, inBatches, missingParents, TOO_LARGE, targetsOf } from './targets';
 
 export interface Snapshot {

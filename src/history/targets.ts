@@ -1,10 +1,10 @@
 /** Which paths an action is predicted to change, and what is at them now. */
 import type { Stats } from 'node:fs';
 import { readdir } from 'node:fs/promises';
+import { ignoreMissing } from '../host/errors';
 import type { Effect } from '../model/effect';
 import { childOf, isWithin, parentOf, upFrom } from '../model/paths';
 import { statsOf } from './blobs';
-import { ignoreMissing } from './errors';
 
 /** For one action. */
 export const MOST_FILES = 5000;

@@ -1,11 +1,12 @@
 /** Works out what undoing an action or a session would do to the disk as it is now. */
 import { readdir } from 'node:fs/promises';
+import { causeOf } from '../host/errors';
 import type { Change, FileState } from '../model/event';
 import { childOf, parentOf, upFrom } from '../model/paths';
 import type { ActionRecord, UndoStep } from '../model/timeline';
 import { Blobs, sameState, stateOf, statsOf } from './blobs';
 import { newestFirst } from './chain';
-import { causeOf, HistoryError } from './errors';
+import { HistoryError } from './errors';
 import type { SessionFiles } from './layout';
 import { type Entry, entriesOf, findEntry, idOf } from './records';
 import { beyondUndo } from './snapshot';

@@ -1,14 +1,16 @@
 /** Puts files back. What it replaces is saved first, so an undo can itself be undone. */
 import { randomUUID } from 'node:crypto';
 import { chmod, copyFile, mkdir, rename, rm, rmdir, symlink, unlink } from 'node:fs/promises';
+import { causeOf } from '../host/errors';
+import { keyOf, OWNER_FOLDER } from '../host/state-file';
 import type { Change } from '../model/event';
 import { childOf, isWithin, parentOf } from '../model/paths';
 import type { UndoOutcome, UndoPreview, UndoStep, UndoTarget } from '../model/timeline';
 import { Blobs, statsOf } from './blobs';
 import { changeOf } from './changes';
-import { causeOf, HistoryError } from './errors';
+import { HistoryError } from './errors';
 import { hasEvents, writeEvent } from './journal';
-import { keyOf, type Layout, mayHoldEvent, OWNER_FOLDER } from './layout';
+import { type Layout, mayHoldEvent } from './layout';
 import { findEntry } from './records';
 import { startOf } from './sessions';
 import { linkAbove, plainStats } from './targets';

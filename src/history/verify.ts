@@ -1,13 +1,14 @@
 /** Finds records that were edited, removed, cut off or slipped in. */
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
+import { unlessMissing } from '../host/errors';
+import { keyOf } from '../host/state-file';
 import type { Problem } from '../model/timeline';
 import { Blobs } from './blobs';
 import { readCache, writeCache } from './caches';
 import { checkSeal, type Head, oldestFirst, RECORD_START, readHead, recordText } from './chain';
-import { unlessMissing } from './errors';
 import { hasEvents } from './journal';
-import { type ChainFiles, keyOf, type Layout, type SessionFiles } from './layout';
+import type { ChainFiles, Layout, SessionFiles } from './layout';
 import { blocksForward, linesOf } from './lines';
 import { startOf } from './sessions';
 

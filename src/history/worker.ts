@@ -2,8 +2,9 @@
 import { mkdirSync, watch } from 'node:fs';
 import { dirname } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
+import { OWNER_FOLDER } from '../host/state-file';
 import { type Request, replyTo } from '../model/calls';
-import { Layout, OWNER_FOLDER } from './layout';
+import { Layout } from './layout';
 import { createService } from './service';
 import { storedSessions } from './sessions';
 

@@ -2,8 +2,8 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isAlive } from '../gate/processes';
-import { filesIn, replaceFile } from '../gate/state-file';
 import type { Environment } from '../host/scope';
+import { filesIn, replaceFile } from '../host/state-file';
 import { isWithin } from '../model/paths';
 import { PROTOCOL } from './wire';
 

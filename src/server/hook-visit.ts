@@ -6,7 +6,7 @@ import { isPayload } from '../agents/payload';
 import { ancestry } from '../gate/processes';
 import { reasonFor } from '../gate/reasons';
 import type { Caller, Session } from '../gate/sessions';
-import { causeOf } from '../history/errors';
+import { causeOf } from '../host/errors';
 import { portablePath } from '../host/scope';
 import type { Action } from '../model/action';
 import { endLease, leaveLease } from './leases';

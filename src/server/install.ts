@@ -6,10 +6,9 @@ import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from '../agents/quoting';
 import { shellTable } from '../agents/shell-table';
-import { replaceFile } from '../gate/state-file';
-import { codeOf, unlessMissing } from '../history/errors';
-import { keyOf, OWNER_FILE, OWNER_FOLDER } from '../history/layout';
+import { codeOf, unlessMissing } from '../host/errors';
 import { type Environment, homeFolder, portablePath } from '../host/scope';
+import { keyOf, OWNER_FILE, OWNER_FOLDER, replaceFile } from '../host/state-file';
 import type { ShimEnvironment } from './face';
 import { MARKS, REPORTS } from './terminals';
 

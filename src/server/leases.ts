@@ -2,7 +2,7 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isAlive } from '../gate/processes';
-import { filesIn, replaceFile } from '../gate/state-file';
+import { filesIn, replaceFile } from '../host/state-file';
 
 const KEPT_FOR = 7 * 24 * 3_600_000;
 

@@ -5,7 +5,7 @@ import type { Attempt } from '../gate/passage';
 import { processInfo } from '../gate/processes';
 import { reasonFor } from '../gate/reasons';
 import type { Caller, Session } from '../gate/sessions';
-import { causeOf } from '../history/errors';
+import { causeOf } from '../host/errors';
 import type { CommandAction, ShellName } from '../model/action';
 import { HeldNotice } from './held-notice';
 import type { Reception, Visit } from './reception';

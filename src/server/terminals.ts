@@ -2,8 +2,8 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isAlive } from '../gate/processes';
-import { filesIn, replaceFile } from '../gate/state-file';
-import { unlessMissing } from '../history/errors';
+import { unlessMissing } from '../host/errors';
+import { filesIn, replaceFile } from '../host/state-file';
 import type { TerminalState } from '../model/question';
 
 /** Written by shims. */

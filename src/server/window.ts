@@ -10,7 +10,7 @@ import { Gate } from '../gate/gate';
 import { Pool } from '../gate/pool';
 import { Questions } from '../gate/questions';
 import { SETTINGS_FILES } from '../gate/settings';
-import { causeOf } from '../history/errors';
+import { causeOf } from '../host/errors';
 import { realPath, stateFolder as stateFolderOf } from '../host/scope';
 import { callWindow } from './client';
 import { byPreference, forgetDeadWindows, type Listing, listWindows, publish, unpublish } from './directory';

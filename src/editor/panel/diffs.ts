@@ -3,7 +3,8 @@ import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { Blobs } from '../../history/blobs';
-import { keyOf, type Layout } from '../../history/layout';
+import type { Layout } from '../../history/layout';
+import { keyOf } from '../../host/state-file';
 import type { Change, FileState } from '../../model/event';
 import { nameOf } from '../../model/paths';
 

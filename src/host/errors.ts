@@ -1,3 +1,4 @@
+/** Reads the errors of the file system. */
 const CAUSES: Record<string, string> = {
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk quota is used up',
@@ -5,9 +6,6 @@ const CAUSES: Record<string, string> = {
   EACCES: 'permission is denied',
   EPERM: 'permission is denied',
 };
-
-/** Its message is fit to show to the user. */
-export class HistoryError extends Error {}
 
 export function codeOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;

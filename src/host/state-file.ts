@@ -1,11 +1,22 @@
-/** The gate's files in the state folder. Each is owner-only, and is replaced in one step, so no reader sees half of one. */
-import { randomUUID } from 'node:crypto';
+/** Files in the state folder. Each is owner-only, and is replaced in one step, so no reader sees half of one. */
+import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { unlessMissing } from '../history/errors';
-import { OWNER_FILE, OWNER_FOLDER } from '../history/layout';
+import { unlessMissing } from './errors';
+
+export const OWNER_FOLDER = 0o700;
+export const OWNER_FILE = 0o600;
 
 const VERSION = 1;
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash('sha256').update(data).digest('hex');
+}
+
+/** A file name for what cannot safely be one, such as the id that an agent chose for its session. */
+export function keyOf(session: string): string {
+  return sha256(session).slice(0, 24);
+}
 
 export function replaceFile(file: string, content: string | Uint8Array, mode = OWNER_FILE): void {
   const draft = join(dirname(file), `.${randomUUID()}`);
