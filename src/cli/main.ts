@@ -14,7 +14,10 @@ interface Subcommand {
   }>;
 }
 
-const SUBCOMMANDS: Record<string, Subcommand> = {};
+const SUBCOMMANDS: Record<string, Subcommand> = {
+  hook: { summary: "Answer one call of an agent's hook", load: () => import('./hook') },
+  shim: { load: () => import('./shim') },
+};
 
 const EXIT_ERROR = 2;
 
