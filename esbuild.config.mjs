@@ -14,6 +14,7 @@ const forNode = {
 
 await build({ ...forNode, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } });
 await build({ ...forNode, entryPoints: { extension: 'src/editor/extension.ts' }, external: ['vscode'] });
+await build({ ...forNode, entryPoints: { uninstall: 'src/editor/uninstall.ts' } });
 await build({ ...forNode, entryPoints: { worker: 'src/gate/worker.ts' } });
 await build({ ...forNode, entryPoints: { 'history-worker': 'src/history/worker.ts' } });
 await build({

@@ -1,5 +1,64 @@
-import * as vscode from 'vscode';
+/** Wires the parts together. It returns no API, so another extension gets no handle on the gate. */
+import type * as vscode from 'vscode';
+import { HistoryError } from '../history/errors';
+import { stateFolder } from '../host/scope';
+import type { Question } from '../model/question';
+import type { GateWindow } from '../server/face';
+import { registerCommands, registerStandIns } from './commands';
+import { openGate, reportWindow } from './gate-window';
+import { showLocks } from './locks';
+import { Log } from './log';
+import { Panel } from './panel/panel';
+import { registerEditDiff } from './questions/edit-diff';
+import { logQuestions } from './questions/logging';
+import { raiseSystemNotices } from './questions/system-notice';
+import { Toasts } from './questions/toasts';
+import { RulesFiles } from './rules/files';
+import { showFailure, showStatus } from './status-bar';
+import { injectShims, Terminals } from './terminals';
 
-export function activate(context: vscode.ExtensionContext): void {
-  context.subscriptions.push(vscode.window.createOutputChannel('Scopegate', { log: true }));
+let running: GateWindow | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const log = new Log();
+  context.subscriptions.push(log);
+  try {
+    running = await openGate(context, log);
+  } catch (error) {
+    log.tell(error);
+    context.subscriptions.push(showFailure(), registerStandIns(context, log, error));
+    return;
+  }
+  wire(context, running, log);
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.close();
+}
+
+function wire(context: vscode.ExtensionContext, gate: GateWindow, log: Log): void {
+  const { controls } = gate;
+  injectShims(context.environmentVariableCollection, gate.environment);
+  const terminals = new Terminals(gate);
+  const rules = new RulesFiles(log);
+  const panel = new Panel(context, {
+    controls,
+    stateFolder: stateFolder(process.env),
+    onError: log.fault,
+    coverage: () => terminals.coverage(),
+  });
+  const showDetails = ({ id }: Question): Promise<void> => panel.reveal(id);
+  context.subscriptions.push(
+    terminals,
+    rules,
+    reportWindow(gate),
+    log.onFault((error) => error instanceof HistoryError && panel.reportFault(error.message)),
+    registerCommands({ controls, showDetails, terminals, rules }, log),
+    registerEditDiff(),
+    showStatus(controls),
+    showLocks(controls),
+    new Toasts({ controls, showDetails }, log),
+    raiseSystemNotices(controls, log),
+    logQuestions(controls, log),
+  );
 }

@@ -6,9 +6,11 @@ export class Log implements vscode.Disposable {
   readonly channel = vscode.window.createOutputChannel('Scopegate', { log: true });
   private readonly command = vscode.commands.registerCommand('scopegate.showLog', () => this.channel.show());
   private readonly told = new Set<string>();
+  private readonly faults = new vscode.EventEmitter<unknown>();
+  readonly onFault = this.faults.event;
 
   dispose(): void {
-    vscode.Disposable.from(this.channel, this.command).dispose();
+    vscode.Disposable.from(this.channel, this.command, this.faults).dispose();
   }
 
   /** Something that the user asked for has failed. */
@@ -24,5 +26,6 @@ export class Log implements vscode.Disposable {
     if (this.told.has(kind)) this.channel.error(String(error));
     else this.tell(error);
     this.told.add(kind);
+    this.faults.fire(error);
   };
 }

@@ -1,5 +1,7 @@
 /** Gets the shims into new terminals, and lets a person say whose a terminal is. */
 import * as vscode from 'vscode';
+import { hasAgentMarker } from '../agents';
+import type { Coverage } from '../model/panel';
 import type { TerminalState } from '../model/question';
 import type { GateWindow, ShimEnvironment } from '../server/face';
 import { type Choice, type Confirmation, confirm, showMenu } from './menu';
@@ -7,6 +9,8 @@ import { inertLine } from './text';
 
 /** Clears the line and enters it, which draws a fresh prompt. */
 const FRESH_PROMPT = '\x05\x15';
+/** Even a slow rc file has drawn a prompt by then. */
+const REPORTS_WITHIN_MS = 30_000;
 
 export function injectShims(collection: vscode.EnvironmentVariableCollection, environment: ShimEnvironment): void {
   collection.description = 'Lets Scopegate hold an agent’s commands. Your own terminals are never held.';
@@ -20,7 +24,9 @@ export function injectShims(collection: vscode.EnvironmentVariableCollection, en
 export class Terminals implements vscode.Disposable {
   private readonly pids = new Map<vscode.Terminal, number>();
   private readonly busy = new WeakSet<vscode.Terminal>();
-  private readonly warned = new WeakSet<vscode.Terminal>();
+  /** Agents' terminals whose shim should have reported by now. */
+  private readonly overdue = new WeakSet<vscode.Terminal>();
+  private readonly warned = new Set<string>();
   private readonly listeners: vscode.Disposable;
 
   constructor(private readonly gate: GateWindow) {
@@ -58,6 +64,17 @@ export class Terminals implements vscode.Disposable {
     await showMenu({ title: 'Terminals', hint: 'Choose one to gate it or take it over', choices });
   }
 
+  /** The agents' terminals that are not gated. */
+  coverage(): Coverage[] {
+    const remedy = { label: 'List Terminals', command: 'scopegate.listTerminals' };
+    return this.ungated().map((terminal) => ({
+      name: `Terminal “${terminal.name}”`,
+      gated: 'not',
+      detail: whyUngated(this.stateOf(terminal)),
+      remedy,
+    }));
+  }
+
   private choiceFor(terminal: vscode.Terminal): Choice {
     const label = nameOf(terminal);
     const found = this.stateOf(terminal);
@@ -84,22 +101,34 @@ export class Terminals implements vscode.Disposable {
     if (pid === undefined || terminal.exitStatus) return;
     this.pids.set(terminal, pid);
     this.report();
-    this.warnOfUngated();
+    if (!hasAgentMarker((terminal.creationOptions as vscode.TerminalOptions).env ?? {})) return;
+    setTimeout(() => {
+      this.overdue.add(terminal);
+      if (!this.stateOf(terminal)) this.report();
+    }, REPORTS_WITHIN_MS).unref();
   }
 
   private report(): void {
     this.gate.update({ terminals: [...this.pids.values()] });
+    this.warnOfUngated();
   }
 
   private warnOfUngated(): void {
-    for (const terminal of this.pids.keys()) {
+    for (const terminal of this.ungated()) this.warn(terminal);
+  }
+
+  private ungated(): vscode.Terminal[] {
+    return [...this.pids.keys()].filter((terminal) => {
       const found = this.stateOf(terminal);
-      if (found?.state !== 'unsupported' || this.warned.has(terminal)) continue;
-      this.warned.add(terminal);
-      void vscode.window.showWarningMessage(
-        `An agent’s terminal, “${nameOf(terminal)}”, is not gated. ${whyUngated(found)}`,
-      );
-    }
+      return found ? found.state === 'unsupported' : this.overdue.has(terminal);
+    });
+  }
+
+  private warn(terminal: vscode.Terminal): void {
+    const why = whyUngated(this.stateOf(terminal));
+    if (this.warned.has(why)) return;
+    this.warned.add(why);
+    void vscode.window.showWarningMessage(`An agent’s terminal, “${nameOf(terminal)}”, is not gated. ${why}`);
   }
 }
 
@@ -107,7 +136,7 @@ const nameOf = (terminal: vscode.Terminal): string => inertLine(terminal.name, 6
 
 function whyUngated(found: TerminalState | undefined): string {
   if (found) return `Commands cannot be held in ${inertLine(found.shell, 40)}. Use zsh, or bash 5 or later.`;
-  return 'It was opened before Scopegate started, or without shell integration. Open a new bash or zsh terminal.';
+  return 'Its shell is not bash or zsh, has no shell integration, or was opened before Scopegate started.';
 }
 
 function takingOver(terminal: vscode.Terminal): Confirmation {

@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import type { Controls } from '../../gate/controls';
 import { visible } from '../../model/visible';
 import type { Log } from '../log';
+import { onNewQuestions } from './arrivals';
 
 const BODY = 'Scopegate is holding an action until you answer in the editor.';
 
@@ -27,14 +28,9 @@ function notifier(title: string): [program: string, args: string[]] {
 }
 
 export function raiseSystemNotices(controls: Controls, log: Log): vscode.Disposable {
-  let known = new Set<string>();
-  const stopListening = controls.onChange((topic) => {
-    if (topic !== 'questions') return;
-    const questions = controls.questions();
-    const arrived = questions.find(({ id }) => !known.has(id));
-    known = new Set(questions.map(({ id }) => id));
+  return onNewQuestions(controls, ([arrived]) => {
     const wanted = vscode.workspace.getConfiguration('scopegate').get('systemNotifications');
-    if (!arrived || !wanted || vscode.window.state.focused) return;
+    if (!wanted || vscode.window.state.focused) return;
     // The command stays out of it: notices show on a locked screen.
     const title = visible(`${arrived.asker.name} is waiting in ${vscode.workspace.name ?? vscode.env.appName}`);
     const env = { ...process.env, NOTICE_TITLE: title, NOTICE_BODY: BODY };
@@ -42,5 +38,4 @@ export function raiseSystemNotices(controls: Controls, log: Log): vscode.Disposa
       if (error) log.channel.warn(`No system notification could be raised: ${error.message}`);
     });
   });
-  return new vscode.Disposable(stopListening);
 }
