@@ -16,6 +16,10 @@ interface Subcommand {
 
 const SUBCOMMANDS: Record<string, Subcommand> = {
   hook: { summary: "Answer one call of an agent's hook", load: () => import('./hook') },
+  log: { summary: 'Print what agents did', load: () => import('./log') },
+  undo: { summary: 'Put back the files that an action or a session changed', load: () => import('./undo') },
+  export: { summary: 'Print a session as Markdown or JSON Lines', load: () => import('./export') },
+  verify: { summary: 'Check that history was not altered', load: () => import('./verify') },
   shim: { load: () => import('./shim') },
 };
 

@@ -1,14 +1,11 @@
 /** A session as JSON Lines, or as Markdown for a pull request. */
-
-import { keyOf } from '../host/state-file';
 import { actionText, count, decisionText, oneLine, shortPath, standingOf } from '../model/narration';
 import type { ActionRecord } from '../model/timeline';
 import { visible } from '../model/visible';
 import { newestFirst, oldestFirst } from './chain';
-import { HistoryError } from './errors';
 import type { Layout, SessionFiles } from './layout';
 import { entriesOf } from './records';
-import { type Digest, digestOf } from './sessions';
+import { type Digest, digestOf, existingSession } from './sessions';
 
 export type ExportFormat = 'jsonl' | 'markdown';
 
@@ -17,10 +14,9 @@ const MOST_ITEMS = 50;
 
 /** Yields lines. JSON Lines keeps each record as it is stored, so its hashes can be checked elsewhere. */
 export function* exportSession(layout: Layout, session: string, format: ExportFormat): Generator<string> {
-  const files = layout.session(keyOf(session));
-  const digest = digestOf(files);
-  if (!digest) throw new HistoryError(`History has no session with the id ${session}.`);
-  if (format === 'markdown') yield* markdown(files, digest);
+  const files = existingSession(layout, session);
+  const digest = format === 'markdown' && digestOf(files);
+  if (digest) yield* markdown(files, digest);
   else for (const record of oldestFirst(files.log)) yield JSON.stringify(record);
 }
 

@@ -1,5 +1,6 @@
 /** Lists sessions, and keeps a running summary of each so that no log is read twice. */
 import { statSync } from 'node:fs';
+import { keyOf } from '../host/state-file';
 import type { Change, EventOf, HistoryEvent } from '../model/event';
 import { isFileChange, oneLine } from '../model/narration';
 import { isWithin } from '../model/paths';
@@ -7,6 +8,8 @@ import type { Query, SessionSummary } from '../model/timeline';
 import { sameState } from './blobs';
 import { readCache, writeCache } from './caches';
 import { parseRecord, recordsIn } from './chain';
+import { HistoryError } from './errors';
+import { hasEvents } from './journal';
 import type { Layout, SessionFiles } from './layout';
 import { blocksForward } from './lines';
 import type { Subagents } from './records';
@@ -35,6 +38,12 @@ export function storedSessions(layout: Layout): StoredSession[] {
     return stats?.size ? [{ ...files, modified: stats.mtimeMs, size: stats.size }] : [];
   });
   return sessions.sort((a, b) => b.modified - a.modified);
+}
+
+export function existingSession(layout: Layout, session: string): SessionFiles {
+  const files = layout.session(keyOf(session));
+  if (!hasEvents(files)) throw new HistoryError(`History has no session with the id ${session}.`);
+  return files;
 }
 
 /** If the session's first event is lost, the earliest that is left stands in. */

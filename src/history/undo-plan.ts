@@ -24,6 +24,7 @@ export interface UndoPlan {
   /** Parents before what is in them. */
   steps: PlannedStep[];
   limits: string[];
+  unrestorable: number;
 }
 
 /** All that the undone actions did to one path. */
@@ -38,32 +39,40 @@ export async function planUndo(files: SessionFiles, id: string | undefined): Pro
   const limits = new Set<string>();
   const reverts: string[] = [];
   const courses = new Map<string, Course>();
-  const unsaved = new Set<string>();
+  /** By path, why it cannot be restored. */
+  const unsaved = new Map<string, string>();
   for (const entry of entriesToUndo(files, id)) {
     if (entry.type === 'prompt') continue;
-    if (entry.type === 'action') for (const limit of limitsOf(entry.record)) limits.add(limit);
+    if (entry.type === 'action' && hasRun(entry.record)) {
+      const { judged, snapshot } = entry.record;
+      for (const limit of judged.verdict.effects.flatMap((effect) => beyondUndo(effect) ?? [])) limits.add(limit);
+      for (const { path, skipped } of snapshot?.targets ?? []) {
+        if (skipped) unsaved.set(path, `No copy of ${path} was saved, because ${skipped}.`);
+      }
+    }
     const changes = entry.type === 'undo' ? entry.event.changes : changesOf(entry.record);
     if (changes.length > 0 && (id || entry.type === 'action')) reverts.push(idOf(entry));
     for (const change of changes) {
       const later = courses.get(change.path);
-      if (change.surprise || (change.kind !== 'created' && !change.before)) unsaved.add(change.path);
-      else if (!later) courses.set(change.path, { first: change, last: change, interrupted: false });
+      if (change.surprise || (change.kind !== 'created' && !change.before)) {
+        unsaved.set(change.path, `${change.path} changed with no copy saved beforehand.`);
+      } else if (!later) courses.set(change.path, { first: change, last: change, interrupted: false });
       else {
         later.interrupted ||= Boolean(change.unsure) || !sameState(change.after, later.first.before);
         later.first = change;
       }
     }
   }
-  for (const path of unsaved) limits.add(`${path} changed with no copy saved beforehand.`);
 
   const blobs = new Blobs(files.blobs);
   const steps: PlannedStep[] = [];
   for (const [path, course] of [...courses].sort(([a], [b]) => (a < b ? -1 : 1))) {
     const step = await planStep(path, course, blobs).catch((error) => `${path} cannot be read: ${causeOf(error)}.`);
-    if (typeof step === 'string') limits.add(step);
+    if (typeof step === 'string') unsaved.set(path, step);
     else if (step) steps.push(step);
   }
-  return { reverts, steps: await withoutFullFolders(steps, limits), limits: [...limits] };
+  const possible = await withoutFullFolders(steps, limits);
+  return { reverts, steps: possible, limits: [...unsaved.values(), ...limits], unrestorable: unsaved.size };
 }
 
 /** Newest first. */
@@ -74,20 +83,16 @@ function entriesToUndo(files: SessionFiles, id: string | undefined): Iterable<En
   return [entry];
 }
 
-function limitsOf({ judged, decision, snapshot }: ActionRecord): string[] {
-  if (!decision || decision.outcome === 'refused') return [];
-  const skipped = (snapshot?.targets ?? []).filter((target) => target.skipped);
-  return [
-    ...judged.verdict.effects.flatMap((effect) => beyondUndo(effect) ?? []),
-    ...skipped.map(({ path, skipped }) => `No copy of ${path} was saved, because ${skipped}.`),
-  ];
+function hasRun({ decision }: ActionRecord): boolean {
+  return decision !== undefined && decision.outcome !== 'refused';
 }
 
 /** With no result, any of what was saved may have changed. */
-function changesOf({ decision, snapshot, result }: ActionRecord): Change[] {
+function changesOf(record: ActionRecord): Change[] {
+  const { snapshot, result } = record;
   const saved = (snapshot?.targets ?? []).filter((target) => !target.skipped);
   if (result) return result.changes.filter(({ path }) => !snapshot?.targets.some((t) => t.skipped && t.path === path));
-  if (!decision || decision.outcome === 'refused') return [];
+  if (!hasRun(record)) return [];
   const changes = saved.flatMap(({ path, files }): Change[] =>
     files.length === 0
       ? [{ path, kind: 'created', unsure: true }]

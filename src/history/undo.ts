@@ -40,12 +40,12 @@ export async function undo(
 ): Promise<UndoOutcome> {
   const files = layout.session(keyOf(session));
   const blobs = new Blobs(files.blobs);
-  const { reverts, limits, ...plan } = await planUndo(files, id);
+  const { reverts, limits, unrestorable, ...plan } = await planUndo(files, id);
   const kept = plan.steps.filter(({ path, conflict }) => conflict && consent !== 'all' && !consent.includes(path));
   const isInTheWay = (step: UndoStep, left: UndoStep): boolean =>
     isWithin(step.path, left.path) || (step.does === 'remove' && isWithin(left.path, step.path));
   const steps = plan.steps.filter((step) => !kept.some((left) => isInTheWay(step, left)));
-  if (steps.length === 0) return { done: [], kept, failures: [], limits };
+  if (steps.length === 0) return { done: [], kept, failures: [], limits, unrestorable };
 
   const changes: Change[] = [];
   for (const step of steps) changes.push(await saveCurrent(step, blobs));
@@ -57,7 +57,7 @@ export async function undo(
     writeEvent(layout, session, { type: 'result', of: undoId, failed: true, changes: back });
   }
   const done = steps.filter(({ path }) => !failures.has(path));
-  return { id: undoId, done, kept, failures: [...failures.values()], limits };
+  return { id: undoId, done, kept, failures: [...failures.values()], limits, unrestorable };
 }
 
 async function saveCurrent({ path, to }: PlannedStep, blobs: Blobs): Promise<Change> {

@@ -16,10 +16,12 @@ const layout = new Layout(workerData);
 const service = createService(layout);
 parentPort?.on('message', async (request: Request) => parentPort?.postMessage(await replyTo(service, request)));
 
-let pending: NodeJS.Timeout | undefined;
+let isGathering = false;
 function announce(): void {
-  pending ??= setTimeout(() => {
-    pending = undefined;
+  if (isGathering) return;
+  isGathering = true;
+  setTimeout(() => {
+    isGathering = false;
     parentPort?.postMessage({ type: 'history' });
   }, GATHERING);
 }

@@ -144,6 +144,8 @@ export interface UndoOutcome {
   kept: UndoStep[];
   failures: string[];
   limits: string[];
+  /** How many changed paths have no copy to be restored from. `limits` names them. */
+  unrestorable: number;
 }
 
 export interface Retention {

@@ -1,0 +1,108 @@
+/** `scopegate log`: prints history, oldest first. */
+import { parseArgs } from 'node:util';
+import { allEvents } from '../history/all-events';
+import { oldestFirst } from '../history/chain';
+import { Layout } from '../history/layout';
+import { digestOf, existingSession, storedSessions } from '../history/sessions';
+import { stateFolder } from '../host/scope';
+import type { Change, HistoryEvent } from '../model/event';
+import { actionText, agentName, count, decisionText, duration, isFileChange, oneLine } from '../model/narration';
+import type { SessionSummary } from '../model/timeline';
+import { plainLine, printLines } from './print';
+
+export const help = `Usage: scopegate log [--json] [--session ID]
+       scopegate log --sessions [--json]
+
+Prints history, oldest first, one event a line. Each line about an action starts with that action's id.
+
+  --session ID   Only this session's events
+  --sessions     List the sessions instead
+  --json         Print each line as JSON
+
+Example: scopegate log | tail -20`;
+
+const OPTIONS = { json: { type: 'boolean' }, session: { type: 'string' }, sessions: { type: 'boolean' } } as const;
+const LONGEST_TEXT = 300;
+const DELETED = { user: 'by you', age: 'for its age', size: 'to keep history within its size' };
+
+export async function run(args: string[]): Promise<number> {
+  const { json, session, sessions } = parseArgs({ args, options: OPTIONS }).values;
+  const layout = new Layout(stateFolder(process.env));
+  let printed = 0;
+  function* lines<Item>(items: Iterable<Item>, describe: (item: Item) => string): Generator<string> {
+    for (const item of items) {
+      printed++;
+      yield json ? JSON.stringify(item) : plainLine(describe(item));
+    }
+  }
+  if (sessions) {
+    const summaries = storedSessions(layout).flatMap((files) => digestOf(files)?.summary ?? []);
+    await printLines(lines(summaries.reverse(), sessionLine));
+  } else {
+    const events = session === undefined ? allEvents(layout) : oldestFirst(existingSession(layout, session).log);
+    await printLines(lines(events, eventLine));
+  }
+  if (printed === 0 && !json) console.error('No agent has acted yet.');
+  return 0;
+}
+
+function localTime(iso: string): string {
+  const time = new Date(iso);
+  const shifted = new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toJSON();
+  return shifted?.slice(0, 19).replace('T', ' ') ?? iso;
+}
+
+function sessionLine({ id, agent, lastActive, actions, questions, changedFiles, title }: SessionSummary): string {
+  const counts = `${count(actions, 'action')}, ${count(questions, 'question')}, ${count(changedFiles, 'file')} changed`;
+  return [localTime(lastActive), id, agentName(agent), counts, title ?? ''].join('  ').trimEnd();
+}
+
+function eventLine(event: HistoryEvent): string {
+  const id = 'of' in event ? event.of : event.id;
+  return `${id}  ${localTime(event.time)}  ${event.type.padEnd(8)}  ${eventText(event)}`.trimEnd();
+}
+
+function eventText(event: HistoryEvent): string {
+  switch (event.type) {
+    case 'session':
+      return `${agentName(event.agent)} started session ${event.session} in ${event.roots.join(', ')}`;
+    case 'end':
+      return `Session ${event.session} ended`;
+    case 'prompt':
+      return oneLine(event.text, LONGEST_TEXT);
+    case 'subagent':
+      return event.name ?? event.subagent;
+    case 'task':
+      return event.task?.paths.join(', ') ?? 'None';
+    case 'action': {
+      const { decision, findings } = event.verdict;
+      const text = oneLine(actionText(event.action, [event.action.cwd]), LONGEST_TEXT);
+      return decision === 'allow' ? text : `${text}  [${decision}: ${findings[0]?.rule}]`;
+    }
+    case 'recheck':
+      return oneLine(event.differences.join(' '), LONGEST_TEXT);
+    case 'decision':
+      return decisionText(event) + (event.note ? `: ${oneLine(event.note, LONGEST_TEXT)}` : '');
+    case 'snapshot': {
+      const saved = event.targets.flatMap(({ files }) => files).filter(({ state }) => state.type !== 'folder');
+      return `Saved ${count(saved.length, 'file')}`;
+    }
+    case 'result': {
+      const ending = event.exitCode === undefined ? (event.failed ? 'Failed' : 'Done') : `Exit ${event.exitCode}`;
+      const took = event.milliseconds === undefined ? '' : ` after ${duration(event.milliseconds)}`;
+      return `${ending}${took}, ${changesText(event.changes)}`;
+    }
+    case 'undo':
+      return `Took back ${count(event.reverts.length, 'action')}, ${changesText(event.changes)}`;
+    case 'deleted':
+      return `Session ${event.session} was deleted ${DELETED[event.why] ?? ''}`;
+    default:
+      return '';
+  }
+}
+
+function changesText(changes: Change[]): string {
+  const files = changes.filter(isFileChange);
+  const surprises = files.filter(({ surprise }) => surprise).length;
+  return `${count(files.length, 'file')} changed${surprises > 0 ? ` (${surprises} not predicted)` : ''}`;
+}

@@ -1,0 +1,2 @@
+/** Its message is fit to show to the user. */
+export class HistoryError extends Error {}
