@@ -37,7 +37,8 @@ export function createProfile(settings = {}) {
   for (const folder of [home, extensions, temp]) mkdirSync(folder);
   writeFiles(userData, { 'User/settings.json': JSON.stringify({ ...CALM, ...settings }, null, 2) });
   const kept = KEPT.filter((name) => process.env[name]).map((name) => [name, process.env[name]]);
-  const env = { ...Object.fromEntries(kept), HOME: home, USERPROFILE: home, TMPDIR: temp, TEMP: temp, LANG: 'C.UTF-8' };
+  const folders = { HOME: home, USERPROFILE: home, TMPDIR: temp, TEMP: temp };
+  const env = { ...Object.fromEntries(kept), ...folders, LANG: 'C.UTF-8', GIT_ALLOW_PROTOCOL: 'file' };
   const remove = () => rmSync(root, { recursive: true, force: true, maxRetries: 10 });
   return { root, home, userData, extensions, env, remove };
 }

@@ -4,16 +4,12 @@ import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { createGitFacts } from '../../src/host/git/facts';
+import { gitEnvironment } from '../support/git';
 
 let home: string;
 let app: string;
 
-const environment = () => ({
-  HOME: home,
-  PATH: process.env.PATH,
-  GIT_CONFIG_NOSYSTEM: '1',
-  GIT_ALLOW_PROTOCOL: 'file',
-});
+const environment = () => gitEnvironment(home);
 const facts = () => createGitFacts(environment());
 const sh = (script: string, cwd = app) =>
   execFileSync('sh', ['-ec', script], { cwd, env: environment(), stdio: 'pipe' });

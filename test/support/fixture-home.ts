@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { gitEnvironment } from './git';
 
 /** Paths are from the workspace, or start with `~/`. */
 export type Files = Record<string, string>;
@@ -114,7 +115,7 @@ const LINKS: Files = { shortcut: '../../papers', 'harmless.txt': '../../.ssh/id_
 export function createFixtureHome(extras: Extras = {}): FixtureHome {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'scopegate-home-')));
   const workspace = join(home, 'projects/shop');
-  const env = { HOME: home, PATH: process.env.PATH ?? '', LANG: 'C.UTF-8', GIT_CONFIG_NOSYSTEM: '1' };
+  const env = { ...gitEnvironment(home), LANG: 'C.UTF-8' };
   const path = (name: string) => (name.startsWith('~') ? home + name.slice(1) : resolve(workspace, name));
   const withFolder = (name: string) => {
     mkdirSync(dirname(path(name)), { recursive: true });

@@ -3,6 +3,7 @@
  *
  *   passes('rm -rf dist');
  *   asks('rm -rf src', 'unsaved-work');
+ *   pair('cp a docs', 'cp a ../blog', 'write-outside');
  *   asks(['ln -s ../blog near', 'touch near/x']);          a session: the last action is the one that is judged
  *   passes({ op: 'write', path: 'src/new.ts' });
  *   const { passes, asks } = verdictsIn({ committed: { Makefile: '…' }, files: { 'new.sh': '…' } });
@@ -75,9 +76,17 @@ export function verdictsIn(extras: Extras = {}, defaults: CaseOptions = {}) {
     };
   }
 
+  const passes = expectation('allow', 'passes');
+  const asks = expectation('ask', 'asks');
+
   return {
-    passes: expectation('allow', 'passes'),
-    asks: expectation('ask', 'asks'),
+    passes,
+    asks,
+    /** Ordinary work that passes, a close relative of it that asks, and the rule that must stop that. */
+    pair(quiet: Case, stopped: Case, rule?: string) {
+      passes(quiet);
+      asks(stopped, rule);
+    },
     denies: expectation('deny', 'denies'),
     /** For use inside a test. */
     judged,
@@ -89,4 +98,4 @@ export function verdictsIn(extras: Extras = {}, defaults: CaseOptions = {}) {
   };
 }
 
-export const { passes, asks, denies, judged, grantsOf, home } = verdictsIn();
+export const { pair, passes, asks, denies, judged, grantsOf, home } = verdictsIn();
