@@ -1,5 +1,12 @@
 import { writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
+import { noticesFor } from './scripts/notices.mjs';
+
+const metafiles = [];
+
+async function ship(options) {
+  metafiles.push((await build({ ...options, metafile: true })).metafile);
+}
 
 const forNode = {
   bundle: true,
@@ -12,12 +19,12 @@ const forNode = {
   logLevel: 'warning',
 };
 
-await build({ ...forNode, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } });
-await build({ ...forNode, entryPoints: { extension: 'src/editor/extension.ts' }, external: ['vscode'] });
-await build({ ...forNode, entryPoints: { uninstall: 'src/editor/uninstall.ts' } });
-await build({ ...forNode, entryPoints: { worker: 'src/gate/worker.ts' } });
-await build({ ...forNode, entryPoints: { 'history-worker': 'src/history/worker.ts' } });
-await build({
+await ship({ ...forNode, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } });
+await ship({ ...forNode, entryPoints: { extension: 'src/editor/extension.ts' }, external: ['vscode'] });
+await ship({ ...forNode, entryPoints: { uninstall: 'src/editor/uninstall.ts' } });
+await ship({ ...forNode, entryPoints: { worker: 'src/gate/worker.ts' } });
+await ship({ ...forNode, entryPoints: { 'history-worker': 'src/history/worker.ts' } });
+await ship({
   bundle: true,
   minify: true,
   entryPoints: [
@@ -28,6 +35,8 @@ await build({
   outdir: 'dist/panel',
   logLevel: 'warning',
 });
+
+await writeFile('THIRD-PARTY-NOTICES.md', noticesFor(metafiles));
 
 // The JSON schema of rules files comes from their zod schema.
 const { outputFiles } = await build({

@@ -1,7 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT, run } from './run.mjs';
 import { runTool } from './setup.mjs';
+
+const LARGEST_VSIX = 2_000_000;
 
 export function build() {
   run(process.execPath, ['esbuild.config.mjs']);
@@ -9,16 +11,14 @@ export function build() {
 
 /** Builds and packages the extension, and returns the path of the .vsix. */
 export function packageExtension() {
-  const { name, version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  const { name, version, repository } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   const vsix = join(ROOT, `${name}-${version}.vsix`);
   build();
-  // Everything is bundled. The project has no public address yet, so the README's links stay relative.
-  const flags = [
-    '--no-dependencies',
-    '--allow-missing-repository',
-    '--no-rewrite-relative-links',
-    '--allow-star-activation',
-  ];
+  // Without a public address, which the release workflow sets, the README's links stay relative.
+  const links = repository ? [] : ['--allow-missing-repository', '--no-rewrite-relative-links'];
+  const flags = ['--no-dependencies', '--allow-star-activation', ...links];
   runTool('@vscode/vsce/vsce', ['package', ...flags, '--out', vsix], { stdio: ['ignore', 'ignore', 'inherit'] });
+  const { size } = statSync(vsix);
+  if (size > LARGEST_VSIX) throw new Error(`${vsix} takes ${size} bytes, and may take ${LARGEST_VSIX}.`);
   return vsix;
 }

@@ -1,5 +1,7 @@
 /** An agent can run any of these with any arguments, so each only tightens the gate or opens something for a person. */
 import * as vscode from 'vscode';
+import { addToPath } from './command-line';
+import { runPracticeAgent, showWalkthrough } from './first-run';
 import { manageGrants } from './grants';
 import { lock, manageLocks, unlock } from './locks';
 import type { Log } from './log';
@@ -25,6 +27,7 @@ const MENU: [command: string, label: string][] = [
   ['manageLocks', '$(lock) Manage Locks…'],
   ['listTerminals', '$(terminal) List Terminals…'],
   ['openRules', '$(law) Open the Rules'],
+  ['getStarted', '$(rocket) Get Started'],
   ['showLog', '$(output) Show the Log'],
 ];
 
@@ -54,6 +57,9 @@ export function registerCommands(parts: Parts, log: Log): vscode.Disposable {
     listTerminals: () => terminals.list(),
     openRules: () => rules.open(),
     reviewRules: () => rules.review(),
+    getStarted: showWalkthrough,
+    tryIt: runPracticeAgent,
+    addToPath,
   };
   return vscode.Disposable.from(
     ...Object.entries(commands).map(([id, run]) =>

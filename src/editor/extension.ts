@@ -4,6 +4,7 @@ import { HistoryError } from '../history/errors';
 import { stateFolder } from '../host/scope';
 import type { Question } from '../model/question';
 import type { GateWindow } from '../server/face';
+import { offerCommandInTerminals } from './command-line';
 import { registerCommands, registerStandIns } from './commands';
 import { openGate, reportWindow } from './gate-window';
 import { showLocks } from './locks';
@@ -39,6 +40,7 @@ export async function deactivate(): Promise<void> {
 function wire(context: vscode.ExtensionContext, gate: GateWindow, log: Log): void {
   const { controls } = gate;
   injectShims(context.environmentVariableCollection, gate.environment);
+  offerCommandInTerminals(context.environmentVariableCollection);
   const terminals = new Terminals(gate);
   const rules = new RulesFiles(log);
   const panel = new Panel(context, {
