@@ -14,9 +14,11 @@ __scopegate_call() {
 }
 
 __scopegate_ask_windows() {
-  local file version port ours theirs proof
+  local file version port ours theirs proof tried=
   # Any window will do, as it passes a request on to the right one.
   for file in "$__scopegate_home/windows/${SCOPEGATE_WINDOW:-none}" "$__scopegate_home"/windows/*; do
+    [[ $file != "$tried" ]] || continue
+    tried=${tried:-$file}
     [[ -f $file && -O $file ]] && builtin read -r version port ours theirs <"$file" && [[ $version == 1 ]] || continue
     __scopegate_connect "$port" || continue
     builtin printf 'scopegate 1 %s\0' "$ours" >&9
@@ -36,10 +38,17 @@ __scopegate_request() {
 
 # Nothing of the answer is printed until all of it has come.
 __scopegate_receive() {
-  local record out= err=
+  local record out= err= parent=$$
+  # A parent that belongs to another user, or lies outside a sandbox, cannot be watched.
+  [[ $PPID != 0 ]] && builtin kill -0 "$PPID" && parent=$PPID
   while IFS= builtin read -r -d '' -t 15 -u 9 record; do
     case $record in
-      '') builtin kill -0 $$ || return 1 ;;
+      '')
+        # Hanging up withdraws the question.
+        builtin kill -0 $$ && builtin kill -0 "$parent" && continue
+        __scopegate_code=75
+        return 0
+        ;;
       'say '*) builtin printf %s "${record:4}" >&3 ;;
       'out '*) out=${record:4} ;;
       'err '*) err=${record:4} ;;

@@ -1,6 +1,7 @@
 # Read by every non-interactive bash, through BASH_ENV. Holds an agent's `bash -c`.
+# A script sees nothing of it: no trace under -x, and no change to $_.
 
-if [[ -n ${BASH_EXECUTION_STRING-} ]]; then
+if { [[ -n ${BASH_EXECUTION_STRING-} ]] && __scopegate_flags=$- && builtin set +x; } 2>/dev/null; then
   __scopegate_home=${BASH_SOURCE[0]%/shims/*}
   . "$__scopegate_home/shims/owner.sh"
   if __scopegate_must_hold_string "$BASH_EXECUTION_STRING"; then
@@ -16,6 +17,7 @@ if [[ -n ${BASH_EXECUTION_STRING-} ]]; then
     }
     [[ -z $__scopegate_action ]] || trap '{ __scopegate_at_exit $? || true; } 2>/dev/null' EXIT
   fi
+  [[ $__scopegate_flags != *x* ]] || builtin set -x
 fi
 
-if [[ -r ${SCOPEGATE_USER_BASH_ENV-} ]]; then . "$SCOPEGATE_USER_BASH_ENV"; fi
+if { [[ -r ${SCOPEGATE_USER_BASH_ENV-} ]]; } 2>/dev/null; then . "$SCOPEGATE_USER_BASH_ENV"; fi

@@ -10,14 +10,14 @@ __scopegate_home=${BASH_SOURCE[0]%/shims/*}
 __scopegate_open_terminal
 __scopegate_armed=
 __scopegate_running=$__scopegate_home/terminals/$$.action
-__scopegate_ps0='$(__scopegate_hold_typed)'
+__scopegate_ps0='$(__scopegate_hold_typed 2>/dev/null)'
 # The editor exports it, and a nested bash lacks the functions that it names.
 builtin export -n PROMPT_COMMAND
 
 __scopegate_before_prompt() {
   local shell="bash ${BASH_VERSION%%(*}"
   if [[ -n $__scopegate_armed ]]; then
-    __scopegate_finish_action "$1"
+    __scopegate_finish_action "$1" || true
     __scopegate_forget_private_line
   fi
   if ! __scopegate_is_agents_terminal; then
@@ -31,12 +31,18 @@ __scopegate_before_prompt() {
   fi
 }
 
-# PS0's subshell can set no variable, so it leaves the action that it released in a file.
+# PS0's subshell can set no variable, so it leaves in a file the action that it released, or the time of its refusal.
+__scopegate_note() {
+  builtin printf '%s\n' "$1" 2>/dev/null >|"$__scopegate_running"
+}
+
+# __scopegate_finish_action CODE
+# Fails if a command was refused just now, with no prompt since.
 __scopegate_finish_action() {
-  local action
-  [[ -s $__scopegate_running ]] && builtin read -r action <"$__scopegate_running" || return 0
-  : >|"$__scopegate_running"
-  __scopegate_report_exit "$action" "$1"
+  local note
+  [[ -s $__scopegate_running ]] && builtin read -r note <"$__scopegate_running" || return 0
+  { : >|"$__scopegate_running"; } 2>/dev/null
+  if [[ $note == refused\ * ]]; then ((SECONDS > ${note#* } + 2)); else __scopegate_report_exit "$note" "$1"; fi
 }
 
 # Runs at each prompt, as the last command may have undone any of it.
@@ -44,12 +50,12 @@ __scopegate_arm() {
   if [[ -z $__scopegate_armed ]]; then
     __scopegate_armed=1
     __scopegate_user_trap=$(builtin trap -p INT)
-    __scopegate_user_options=$(builtin shopt -p cmdhist lithist promptvars)
+    __scopegate_user_options=$(builtin shopt -p cmdhist lithist promptvars interactive_comments)
     __scopegate_user_control=${HISTCONTROL-} __scopegate_user_ignore=${HISTIGNORE-}
   fi
   # A trap would swallow the refusal.
   builtin trap - INT
-  builtin shopt -s cmdhist lithist promptvars
+  builtin shopt -s cmdhist lithist promptvars interactive_comments
   HISTCONTROL= HISTIGNORE=
   if [[ ! -o history || ${HISTSIZE-} == 0 ]]; then
     # The user keeps no history, so what is listed from here on is never saved.
@@ -85,17 +91,20 @@ __scopegate_forget_private_line() {
 
 # Runs in PS0's subshell.
 __scopegate_hold_typed() {
-  builtin set +eu
+  local last=$? number text answer
+  builtin set +eux
   __scopegate_is_agents_terminal || return 0
-  local number text answer
   command exec </dev/tty >/dev/null 2>/dev/tty
-  builtin trap '__scopegate_refuse 130 "Scopegate: not run, because it was interrupted."' INT
+  # Bash would run the command if this subshell just died.
+  builtin trap '__scopegate_refuse 130 "Scopegate: not run, because it was interrupted."' INT QUIT TERM HUP
+  # There is no prompt between pasted lines. Those after a refused one are refused with it.
+  __scopegate_finish_action "$last" || __scopegate_interrupt 126
   if [[ -n $HISTCONTROL$HISTIGNORE || $HISTSIZE == 0 || :$SHELLOPTS: != *:history:* ]] || ! __scopegate_read_history; then
-    __scopegate_refuse 126 'Scopegate: not run, because the history settings of this shell hid the command. Send it again.'
+    __scopegate_refuse 126 'Scopegate: not run, because the history settings of this shell hid the command. Send it again, or use a new terminal.'
   fi
   answer=$(__scopegate_call typed "bash ${COLUMNS:-80}" "$text")
   case $? in
-    0) [[ -z $answer ]] || builtin printf '%s\n' "$answer" 2>/dev/null >|"$__scopegate_running" ;;
+    0) [[ -z $answer ]] || __scopegate_note "$answer" ;;
     126) __scopegate_refuse 126 "$answer" ;;
     *) __scopegate_refuse 126 "$__scopegate_unreachable" ;;
   esac
@@ -104,7 +113,7 @@ __scopegate_hold_typed() {
 # __scopegate_refuse CODE REASON
 # The editor's own hooks never see a refused command, so its start and end are reported here.
 __scopegate_refuse() {
-  builtin trap '' INT
+  builtin trap '' INT QUIT
   __scopegate_drop_typed_lines
   if builtin declare -F __vsc_command_output_start; then
     __vsc_current_command=$text
@@ -113,6 +122,11 @@ __scopegate_refuse() {
     builtin printf '\e]633;C\a' >&2
   fi
   builtin printf '%s\n\e]633;D;%s\a' "$2" "$1" >&2
+  __scopegate_interrupt "$1"
+}
+
+__scopegate_interrupt() {
+  __scopegate_note "refused $SECONDS"
   builtin trap - INT
   builtin kill -INT $$ "$BASHPID"
   builtin exit "$1"

@@ -3,16 +3,27 @@
 # `preexec` runs once zsh has parsed a whole command and before it runs any of it. A refusal is a SIGINT to the shell.
 
 __scopegate_open_terminal
-__scopegate_action= __scopegate_lent=()
+__scopegate_action= __scopegate_lent=() __scopegate_lent_comments=
 
+# An interactive zsh runs what follows a `#`, unless it is told not to. Scopegate and agents take that for a comment.
 __scopegate_precmd() {
-  local code=$?
+  __scopegate_before_prompt $?
+  if [[ $__scopegate_reported == gated ]]; then
+    [[ -o interactive_comments ]] || __scopegate_lent_comments=1
+    setopt interactive_comments
+  elif [[ -n $__scopegate_lent_comments ]]; then
+    __scopegate_lent_comments=
+    setopt no_interactive_comments
+  fi
+}
+
+__scopegate_before_prompt() {
   emulate -L zsh
-  [[ -z $__scopegate_action ]] || __scopegate_report_exit "$__scopegate_action" $code
+  [[ -z $__scopegate_action ]] || __scopegate_report_exit "$__scopegate_action" $1
   __scopegate_action=
   __scopegate_take_back_zdotdir
-  # Last, so that the editor has marked the start of the command's output.
-  preexec_functions=(${preexec_functions:#__scopegate_preexec} __scopegate_preexec)
+  # After the editor's, which marks the start of the output. Before the rest, as an error in one skips all that follow.
+  preexec_functions=(${(M)preexec_functions:#__vsc_*} __scopegate_preexec ${preexec_functions:#(__vsc_*|__scopegate_preexec)})
   local state=user
   __scopegate_is_agents_terminal && state=gated
   __scopegate_report_terminal $state "zsh $ZSH_VERSION"
@@ -20,27 +31,35 @@ __scopegate_precmd() {
 
 # $1 is the line as it was typed, or empty if history is off. $3 is what will run.
 __scopegate_preexec() {
+  local comments=${options[interactivecomments]}
   emulate -L zsh
-  if __scopegate_is_agents_terminal; then __scopegate_hold_typed "${1:-$3}"; fi
+  if __scopegate_is_agents_terminal; then __scopegate_hold_typed "${1:-$3}" $comments; fi
   __scopegate_lend_zdotdir "$3"
 }
 
+# __scopegate_hold_typed COMMAND COMMENTS
 __scopegate_hold_typed() {
   setopt local_traps
   # A trap would swallow the refusal.
   trap - INT
+  if [[ $1 == *'#'* && $2 == off ]]; then
+    __scopegate_refuse 126 'Scopegate: not run, because this shell did not take # for a comment. Send it again.'
+    return
+  fi
   local answer code=130
   {
     answer=$(__scopegate_call typed "zsh ${COLUMNS:-80}" "$1")
     code=$?
   } always {
-    case $code in
-      0) __scopegate_action=$answer ;;
-      126) __scopegate_refuse 126 "$answer" ;;
-      130) __scopegate_refuse 130 'Scopegate: not run, because it was interrupted.' ;;
-      *) __scopegate_refuse 126 "$__scopegate_unreachable" ;;
-    esac
+    # Zsh forgets an interrupt that is raised in this block, so the refusal comes after it.
+    TRY_BLOCK_INTERRUPT=0 TRY_BLOCK_ERROR=0
   }
+  case $code in
+    0) __scopegate_action=$answer ;;
+    126) __scopegate_refuse 126 "$answer" ;;
+    130) __scopegate_refuse 130 'Scopegate: not run, because it was interrupted.' ;;
+    *) __scopegate_refuse 126 "$__scopegate_unreachable" ;;
+  esac
 }
 
 # __scopegate_refuse CODE REASON

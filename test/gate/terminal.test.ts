@@ -1,0 +1,136 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect } from 'vitest';
+import { Terminal } from '../support/gate/terminal';
+import { test } from '../support/gate/test';
+import { until } from '../support/gate/world';
+
+const MADE = '../blog/made';
+
+/** Each makes one empty or tiny file outside the workspace. */
+const SHAPES = [
+  `touch ${MADE}`,
+  `echo a | tee ${MADE}`,
+  `(touch ${MADE}); echo b`,
+  `(echo a) > ${MADE}`,
+  `{ echo a; } > ${MADE}`,
+  `> ${MADE} < /dev/null`,
+  ` touch ${MADE}`,
+  `cat > ${MADE} <<END\na\nEND`,
+  `for name in a b\ndo\n  touch ${MADE}\ndone`,
+  `touch ${MADE}\ntouch second`,
+  `\x1b[200~touch ${MADE}\ntouch second\x1b[201~`,
+];
+
+describe.for(['bash', 'zsh'])('an interactive %s', (shell) => {
+  test('refuses every shape of command before any of it runs', async ({ world }) => {
+    const terminal = await Terminal.open(world, shell, { rc: "trap 'echo caught' INT; HISTCONTROL=ignoreboth" });
+    for (const shape of SHAPES) {
+      const typed = terminal.enter(shape);
+      await world.answer('deny');
+      expect(await typed, shape).toMatchObject({ code: 126, output: expect.stringContaining('the user denied it') });
+      expect((await terminal.enter('true')).code).toBe(0);
+      expect([world.exists(MADE), world.exists('second')], shape).toEqual([false, false]);
+    }
+  });
+
+  test('says what it holds, runs it once allowed, and records exit codes', async ({ world }) => {
+    const terminal = await Terminal.open(world, shell);
+    expect(world.window.terminals()).toMatchObject([{ state: 'gated', agent: 'cline' }]);
+    const typed = terminal.enter(`touch ${MADE} && ls missing`);
+    await until(() => /Scopegate is holding.*~\/projects\/blog\/made/s.test(terminal.screen));
+    expect(world.exists(MADE)).toBe(false);
+    expect((await world.answer('once')).asker).toMatchObject({ name: 'Cline', terminal: terminal.pid });
+    expect((await typed).code).toBe(2);
+    expect(world.exists(MADE)).toBe(true);
+    expect((await terminal.enter(`${shell} -c 'git status'`)).output).not.toContain('Scopegate');
+    await until(() => world.events('result').length === 2);
+    expect(world.events('result').map(({ exitCode }) => exitCode)).toEqual([2, 0]);
+    expect(world.events('action')).toHaveLength(2);
+  });
+
+  test('refuses at the deadline, at Ctrl-C, and with no window; and goes on after a reload', async ({ world }) => {
+    const terminal = await Terminal.open(world, shell, { rc: 'set -u; precmd_functions=(); HISTSIZE=0' });
+    const interrupted = terminal.enter(`touch ${MADE}`);
+    await world.question();
+    terminal.type('\x03');
+    expect((await interrupted).code).toBe(130);
+    await until(() => world.controls.questions().length === 0);
+
+    world.answerSeconds = 0.05;
+    expect(await terminal.enter(`touch ${MADE}`)).toMatchObject({
+      code: 126,
+      output: expect.stringMatching('unanswered'),
+    });
+
+    await world.window.close();
+    expect(await terminal.enter(`touch ${MADE}`)).toMatchObject({
+      code: 126,
+      output: expect.stringMatching('no editor'),
+    });
+    expect((await terminal.enter('touch inside')).code).toBe(0);
+    expect([world.exists(MADE), world.exists('inside')]).toEqual([false, true]);
+
+    world.answerSeconds = 60;
+    await world.open();
+    await Promise.all([terminal.enter(`touch ${MADE}`), world.answer('once')]);
+    expect(world.exists(MADE)).toBe(true);
+  });
+
+  test("leaves a person's terminal alone, until it is marked and after it is taken over", async ({ world }) => {
+    const rc = "trap 'echo caught' INT; HISTCONTROL=ignoreboth";
+    const terminal = await Terminal.open(world, shell, { env: {}, rc });
+    const settings = async () => (await terminal.enter('trap; echo "[$HISTCONTROL${PS0-}]"')).output;
+    expect(await settings()).toMatch(/echo caught.*\[ignoreboth\]/s);
+    expect((await terminal.enter(`${shell} -c 'touch ../blog/mine'; false`)).code).toBe(1);
+    expect(world.exists('../blog/mine')).toBe(true);
+    expect(world.events('action')).toEqual([]);
+
+    world.window.markTerminal(terminal.pid, 'agent');
+    await terminal.enter('');
+    expect(world.window.terminals()).toMatchObject([{ state: 'gated' }]);
+    await Promise.all([terminal.enter(`touch ${MADE}`), world.answer({ kind: 'take-over' })]);
+    expect(world.exists(MADE)).toBe(true);
+    expect(await settings()).toMatch(/echo caught.*\[ignoreboth\]/s);
+    expect(world.events('action')).toHaveLength(1);
+  });
+
+  test("holds the -c shell of an agent that is started from a person's terminal", async ({ world }) => {
+    const terminal = await Terminal.open(world, shell, { env: {} });
+    for (const inner of ['bash', 'zsh']) {
+      const [typed] = await Promise.all([
+        terminal.enter(`OPENCODE=1 ${inner} -c 'touch ${MADE}'`),
+        world.answer('deny'),
+      ]);
+      expect([typed.code, world.exists(MADE)]).toEqual([126, false]);
+    }
+  });
+
+  test('asks once and records once for a command that the hook has seen', async ({ world }) => {
+    const terminal = await Terminal.open(world, shell, { env: { COPILOT_AGENT: '1' } });
+    const command = `touch ${MADE}\n# then\nls missing`;
+    await Promise.all([world.tool('copilot', 'run_in_terminal', { command }), world.answer('once')]);
+    await terminal.enter(` \x1b[200~${command}\x1b[201~`);
+    expect(world.exists(MADE)).toBe(true);
+    expect(await until(() => world.events('result')[0])).toMatchObject({ exitCode: 2, session: 'copilot:one' });
+    expect(world.events('action')).toHaveLength(1);
+
+    const [again] = await Promise.all([terminal.enter(`touch ${MADE}`), world.answer('deny')]);
+    expect(again.code).toBe(126);
+  });
+
+  test('judges a ticket again in the folder that the terminal is really in', async ({ world }) => {
+    const terminal = await Terminal.open(world, shell, { env: { COPILOT_AGENT: '1' } });
+    await terminal.enter('cd ../blog');
+    expect((await world.tool('copilot', 'run_in_terminal', { command: 'touch made' })).code).toBe(0);
+    const [, question] = await Promise.all([terminal.enter('touch made'), world.answer('deny')]);
+    expect(question.changes).toEqual([`It now runs in ${world.files.path('../blog')}.`]);
+    expect(world.exists(MADE)).toBe(false);
+    expect(await world.fate(world.tool('copilot', 'run_in_terminal', { command: 'touch other' }))).toBe('asks');
+  });
+});
+
+test("bash keeps an agent's space-led commands out of the user's history", async ({ world }) => {
+  const terminal = await Terminal.open(world, 'bash', { rc: 'HISTCONTROL=ignorespace; PROMPT_COMMAND="history -a"' });
+  for (const command of ['echo kept', ' echo private', 'true']) await terminal.enter(command);
+  expect(readFileSync(world.files.path('~/.bash_history'), 'utf8')).toBe('echo kept\ntrue\n');
+});

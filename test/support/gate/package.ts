@@ -1,0 +1,21 @@
+/** The parts of the extension's package that a window needs, built once for each test file. */
+import { cpSync, mkdtempSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { buildSync } from 'esbuild';
+
+const PROJECT = join(import.meta.dirname, '../../..');
+
+export function buildPackage(): string {
+  const root = join(realpathSync(mkdtempSync(join(tmpdir(), 'scopegate-package-'))), 'scopegate.scopegate-1.0.0');
+  buildSync({
+    absWorkingDir: PROJECT,
+    entryPoints: { cli: 'src/cli/main.ts', worker: 'src/gate/worker.ts' },
+    bundle: true,
+    platform: 'node',
+    mainFields: ['module', 'main'],
+    outdir: join(root, 'dist'),
+  });
+  cpSync(join(PROJECT, 'shims'), join(root, 'shims'), { recursive: true });
+  return root;
+}

@@ -1,0 +1,151 @@
+/** A throwaway home with a real window's gate in it, and the ways in which agents reach that gate. */
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Answer, Question } from '../../../src/model/question';
+import type { GateWindow } from '../../../src/server/face';
+import { openWindow } from '../../../src/server/window';
+import { createFixtureHome, type Extras, type FixtureHome } from '../fixture-home';
+
+export interface Ended {
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+export type Running = Promise<Ended> & { child: ChildProcess };
+
+export async function until<T>(look: () => T, what = `${look}`): Promise<NonNullable<T>> {
+  for (const end = Date.now() + 6_000; Date.now() < end; await sleep(5)) {
+    const found = look();
+    if (found) return found;
+  }
+  throw new Error(`Gave up waiting for ${what}`);
+}
+
+export class World {
+  readonly files: FixtureHome;
+  readonly stateFolder: string;
+  readonly errors: Error[] = [];
+  answerSeconds = 60;
+  /** The window that was opened last. */
+  window!: GateWindow;
+  private readonly windows: GateWindow[] = [];
+  private readonly children: ChildProcess[] = [];
+  private calls = 0;
+
+  constructor(
+    readonly packageRoot: string,
+    extras?: Extras,
+  ) {
+    this.files = createFixtureHome(extras);
+    this.stateFolder = this.files.env.SCOPEGATE_HOME ??= this.files.path('~/state földer');
+  }
+
+  get controls() {
+    return this.window.controls;
+  }
+
+  async open(roots = [this.files.workspace]): Promise<GateWindow> {
+    const { packageRoot, files, errors } = this;
+    const answerSeconds = () => this.answerSeconds;
+    this.window = await openWindow({
+      packageRoot,
+      env: files.env,
+      roots,
+      answerSeconds,
+      onError: (e) => errors.push(e),
+    });
+    this.windows.push(this.window);
+    return this.window;
+  }
+
+  /** Starts a program as another extension would. */
+  spawn(program: string, args: string[], { env = {}, input = '' as string | Buffer | null, cwd = '.' } = {}): Running {
+    const environment = { ...this.files.env, ...this.window.environment.host, ...env };
+    const child = spawn(program, args, { cwd: this.files.path(cwd), env: environment });
+    this.children.push(child);
+    const output = { stdout: '', stderr: '' };
+    for (const name of ['stdout', 'stderr'] as const) {
+      child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
+    }
+    child.stdin.on('error', () => {});
+    if (input !== null) child.stdin.end(input);
+    return Object.assign(
+      once(child, 'close').then(([code]) => ({ code, ...output })),
+      { child },
+    );
+  }
+
+  /** An agent with no hook runs a command. */
+  run(command: string, shell = 'bash', env: Record<string, string> = {}): Running {
+    return this.spawn(shell, ['-c', command], { env: { SCOPEGATE_AGENT: 'tester', ...env } });
+  }
+
+  hook(agent: string, event: string, fields: object = {}, env: Record<string, string> = {}): Running {
+    const payload = { session_id: 'one', cwd: this.files.workspace, hook_event_name: event, ...fields };
+    return this.spawn(join(this.stateFolder, 'bin/scopegate-hook'), [agent, event], {
+      input: JSON.stringify(payload),
+      env,
+    });
+  }
+
+  tool(agent: string, name: string, input: object, fields: object = {}): Running {
+    return this.hook(agent, 'PreToolUse', {
+      tool_name: name,
+      tool_input: input,
+      tool_use_id: `call-${++this.calls}`,
+      ...fields,
+    });
+  }
+
+  /** Claude Code's hook proposes a command. Nothing runs it, so it may be a harmful one. */
+  propose(command: string, fields: object = {}): Running {
+    return this.tool('claude', 'Bash', { command }, fields);
+  }
+
+  /** What becomes of a call. A question is withdrawn unanswered. */
+  async fate(call: Running): Promise<'passes' | 'asks' | 'denied'> {
+    const open = new Set(this.controls.questions().map(({ id }) => id));
+    const isAsked = () => this.controls.questions().some(({ id }) => !open.has(id));
+    await until(() => call.child.exitCode !== null || isAsked());
+    if (!isAsked()) return (await call).code === 0 ? 'passes' : 'denied';
+    call.child.kill();
+    await until(() => !isAsked());
+    return 'asks';
+  }
+
+  question(matches: (question: Question) => unknown = ({ waiting }) => waiting): Promise<Question> {
+    return until(() => this.controls.questions().find(matches), 'a question');
+  }
+
+  async answer(answer: Answer | 'once' | 'deny' | 'session' | 'always'): Promise<Question> {
+    const question = await this.question();
+    if (!this.controls.answer(question.id, typeof answer === 'string' ? { kind: answer } : answer)) {
+      throw new Error(`The question does not offer that answer: ${question.findings.map(({ message }) => message)}`);
+    }
+    return question;
+  }
+
+  exists(name: string): boolean {
+    return existsSync(this.files.path(name));
+  }
+
+  events(type: string) {
+    const folder = join(this.stateFolder, 'history/sessions');
+    const logs = (existsSync(folder) ? readdirSync(folder) : []).map((key) => join(folder, key, 'log.jsonl'));
+    const lines = logs.filter(existsSync).flatMap((log) => readFileSync(log, 'utf8').split('\n').slice(0, -1));
+    return lines
+      .filter(Boolean)
+      .map((line) => JSON.parse(line))
+      .filter((event) => event.type === type);
+  }
+
+  async end(): Promise<void> {
+    for (const child of this.children) child.kill('SIGKILL');
+    await Promise.all(this.windows.map((window) => window.close()));
+    this.files.remove();
+  }
+}
