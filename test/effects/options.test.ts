@@ -82,3 +82,7 @@ test('no program is in two families', () => {
   const names = FAMILIES.flatMap((family) => [...byName(family).keys()]);
   expect(names.filter((name, at) => names.indexOf(name) !== at)).toEqual([]);
 });
+
+test('at least 300 programs are known, not counting other names for one', () => {
+  expect(FAMILIES.flatMap((family) => Object.keys(family)).length).toBeGreaterThanOrEqual(300);
+});

@@ -180,8 +180,19 @@ class Parser {
       return;
     }
     const prefix = this.attachedPrefix(word);
-    if (prefix) this.take(prefix, word.slice(prefix.length));
+    const full = this.abbreviated(name, value);
+    if (full) this.take(full, value, true);
+    else if (prefix) this.take(prefix, word.slice(prefix.length));
     else if (!this.negation(name)) this.unlisted(name, value, value === undefined);
+  }
+
+  /** The word may as well be an unlisted switch, so an option that only takes text never swallows the next one. */
+  private abbreviated(name: string, value: string | undefined): string | undefined {
+    if (!/^--./.test(name) || !this.chain.some((program) => program.abbreviates)) return undefined;
+    const [full, other] = completionsOf(this.chain, name);
+    if (full === undefined || other !== undefined) return undefined;
+    const option = findOption(this.chain, full);
+    return value !== undefined || option?.roles.length === 0 || hasEffect(option) ? full : undefined;
   }
 
   /** `-Dname=value`, `-Wl,-x`. Only an open program's letters qualify: elsewhere `-exec` is not `-e xec`. */

@@ -28,6 +28,8 @@ export interface Program {
   defaultOperand?: string;
   /** `getopt` by default: bundled short options, and unambiguous abbreviations. `words`: `-name`, `--name`, whole. */
   style?: 'getopt' | 'words';
+  /** In the `words` style: a long option may be cut short, as with npm and Python's and Ruby's parsers. */
+  abbreviates?: boolean;
   /** Options end at the first operand, as for a wrapper. */
   optionsFirst?: boolean;
   /** Keys may hold aliases. The parent's options hold in them too. One that is not listed goes to `does`, or is unknown. */

@@ -47,7 +47,7 @@ function removes(spellings: string, grant: string, what: string): Program {
 
 const REMOVES = removes('-v --volumes', 'docker rm', 'Removes containers.');
 
-const SAVES: Program = { open: true, options: { '-o --output': 'write' } };
+const SAVES: Program = { options: { '--platform --format': 'text', '-o --output': 'write' } };
 
 const INSPECTS: Program = {
   ...LOOKS,
@@ -57,10 +57,11 @@ const INSPECTS: Program = {
       : undefined,
 };
 
+const WITHOUT_VALUES = '-q --quiet --services --volumes --profiles --images --networks --hash --no-interpolate';
+
 /** The resolved file holds the values of .env. */
 function composeConfig(call: Call, args: Arguments): Stream | undefined {
-  if (args.has('-q --quiet --services --volumes --profiles --images --networks --hash --no-interpolate'))
-    return undefined;
+  if (args.has(WITHOUT_VALUES)) return undefined;
   const files = args.has('--env-file') ? args.values('--env-file') : ['.env'];
   return files.filter((file) => call.facts.entry(call.resolve(file) ?? file)).map((file) => call.read(file))[0];
 }
@@ -79,7 +80,11 @@ const COMPOSE: Program = {
   subcommands: {
     'ps ls images': LISTS,
     'logs top port events version stats wait volumes': { ...LOOKS, flags: '-f -p' },
-    'config convert': { open: true, options: { '-o --output': 'write' }, does: composeConfig },
+    'config convert': {
+      flags: `${WITHOUT_VALUES} --resolve-image-digests`,
+      options: { '-o --output': 'write', '--format': 'text' },
+      does: composeConfig,
+    },
     build: BUILDS,
     'up create': removes('-V --renew-anon-volumes', 'docker compose', SERVICES),
     'start stop restart pause unpause kill pull watch scale attach': changesMachine(SERVICES, {

@@ -67,8 +67,12 @@ const CHANGES = changesCluster('Changes what runs');
 const DELETES = changesCluster('Deletes resources');
 const HELM_SETTINGS = changesMachine("Changes Helm's settings on this machine.");
 const RENDERS: Program = {
-  open: true,
+  flags: `--debug --include-crds --hooks --skip-tests --validate --is-upgrade --dependency-update -u --untar --devel --dry-run
+    --create-namespace --enable-helm`,
   options: {
+    [`--set --set-string --set-json -s --show-only --version --app-version --kube-version -a --api-versions --name-template
+      --load-restrictor`]: 'text',
+    '--repo': 'fetch',
     '-f --values': 'read',
     '--output-dir -d --destination -o --output': 'write-tree',
     '--post-renderer': 'run',

@@ -164,7 +164,10 @@ export const PLATFORMS: Programs = {
       },
       db: group({
         'diff lint pull': WORKS_HERE,
-        dump: { open: true, options: { '-f --file': 'write' } },
+        dump: {
+          flags: '--local --linked --data-only --role-only',
+          options: { '-f --file': 'write', '-s --schema': 'text' },
+        },
         start: RUNS_CONTAINERS,
         push: DEPLOYS,
         reset: DROPS_DATA,

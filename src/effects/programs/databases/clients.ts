@@ -20,6 +20,16 @@ const MYSQL = {
   optional: { '-p --password': 'text' },
 } satisfies Program;
 
+const DUMP_FLAGS = {
+  open: false,
+  flags: `-a --data-only -s --schema-only -c --clean -C --create -O --owner -x --privileges --acl --if-exists --inserts -g
+    --globals-only --column-inserts --comments -v --verbose -w -W --password -l --list -1 --single-transaction -e -b`,
+};
+const DUMP_OPTIONS = {
+  '-f --file': 'write',
+  '-F --format -t --table -T --exclude-table -n --schema -N --exclude-schema -j --jobs -Z --compress -E --role': 'text',
+} as const;
+
 /** psql's own commands that only show something or set how it is shown. */
 const SHOWS =
   /^\\(d[A-Za-z]*|l|list|x|a|t|z|q|timing|conninfo|echo|pset|sf|sv|encoding|h|\?|set ON_ERROR_STOP|(c|connect) [\w-]+\s*$)\+?(\s[^`\\]*)?$/;
@@ -78,22 +88,19 @@ export const SQL_CLIENTS: Programs = {
     },
   },
   pg_isready: postgresTool(() => {}),
-  'pg_dump pg_dumpall': postgresTool(() => {}, {
-    '-f --file': 'write',
-    '-F --format -t --table -n --schema -j --jobs': 'text',
-  }),
+  'pg_dump pg_dumpall': { ...postgresTool(() => {}, DUMP_OPTIONS), ...DUMP_FLAGS },
   'createdb createuser vacuumdb reindexdb': postgresTool((call, place) =>
     reportService(call, `psql on ${place}`, `Changes the database server on ${place}.`),
   ),
   'dropdb dropuser': postgresTool((call, place, args) =>
     reportIrreversible(call, `Drops ${args.operands.join(' ')} from the database server on ${place}.`),
   ),
-  pg_restore: postgresTool(
-    (call, place, args) => {
+  pg_restore: {
+    ...postgresTool((call, place, args) => {
       if (args.has('-d')) reportIrreversible(call, `Restores a dump over a database on ${place}.`);
-    },
-    { '-f --file': 'write' },
-  ),
+    }, DUMP_OPTIONS),
+    ...DUMP_FLAGS,
+  },
   pg_config: LOOKS,
   'mysql mariadb mycli': {
     ...MYSQL,
@@ -111,7 +118,9 @@ export const SQL_CLIENTS: Programs = {
   },
   'mysqldump mariadb-dump mysqlshow': {
     ...MYSQL,
-    open: true,
+    flags: `-A --all-databases -B --databases -d --data -t --create-info --single-transaction -q --quick -R --routines --triggers
+      -E --events --compact -c --complete-insert --hex-blob --tablespaces --skip-lock-tables --skip-comments --where --ignore-table
+      --set-gtid-purged --column-statistics -v --verbose`,
     options: { ...MYSQL.options, '-r --result-file --log-error': 'write', '-T --tab': 'write-tree' },
     does: (call, args) => void reach(call, args.value('-h')),
   },

@@ -76,8 +76,8 @@ export const STORES: Programs = {
     },
   },
   'mongodump mongoexport': {
-    open: true,
-    options: { ...MONGO_SERVER, '-o --out': 'write-tree' },
+    flags: '--gzip --quiet -v --verbose --jsonArray --pretty --oplog --ssl',
+    options: { ...MONGO_SERVER, '-q --query -f --fields --type --limit --sort': 'text', '-o --out': 'write-tree' },
     optional: { '--archive': 'write' },
     does: (call, args) => void reach(call, args.value('--host') ?? args.operands[0]),
   },

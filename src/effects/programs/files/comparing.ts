@@ -96,7 +96,8 @@ export const COMPARING: Programs = {
     },
   },
   'diff3 sdiff': {
-    open: true,
+    flags: `-A --show-all -e --ed -E -3 -x -X -i -m --merge -a --text -T -b -B -W -Z -l --left-column -s --suppress-common-lines
+      -t -d --minimal --strip-trailing-cr --ignore-case --ignore-all-space`,
     options: { '-L --label -w --width -I': 'text', '-o --output': 'write', '--diff-program': 'unknown' },
     operands: 'read',
   },

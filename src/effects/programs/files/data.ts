@@ -144,8 +144,8 @@ export const DATA: Programs = {
     },
   },
   'csvlook csvcut csvstat csvgrep csvsort csvjson in2csv': {
-    open: true,
-    options: { '-c --columns -C -d --delimiter -m --match -e --encoding': 'text', '--write-sheets': 'unknown' },
+    flags: '-n --names -t --tabs -H --header-row -I --inference -l --linenumbers -x -r -i --count --csv --json',
+    options: { '-c --columns -C -d --delimiter -m --match -e --encoding -f --format --sheet --max-rows -y -K': 'text' },
     operands: 'read',
   },
   'json_pp json_verify json_reformat': { open: true },

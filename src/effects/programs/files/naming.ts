@@ -107,9 +107,10 @@ export const NAMING: Programs = {
   },
   'eza exa lsd': HARMLESS,
   tree: {
-    open: true,
-    flags: '-R',
-    options: { '-L -P -I -H -T --filelimit --charset --sort --timefmt': 'text', '-o': 'write' },
+    flags: `-a -d -l -f -x -R -q -N -Q -p -u -g -s -h -D -F -v -t -c -U -r -i -A -S -n -C -X -J --gitignore --ignore-case --si
+      --matchdirs --metafirst --prune --info --noreport --du --inodes --device --dirsfirst --filesfirst --nolinks --fromfile
+      --fromtabfile --fflinks`,
+    options: { '-L -P -I -H -T --filelimit --charset --sort --timefmt --gitfile': 'text', '-o': 'write' },
     does: (call, args) => {
       if (args.has('--fromfile --fromtabfile')) return derived(args.operands.map((word) => call.read(word)));
       // With -R it leaves a page in each folder.
@@ -153,5 +154,5 @@ export const NAMING: Programs = {
   'groups users who pinky tty cal ncal factor yes tput locale getconf': HARMLESS,
   'sleep gsleep usleep': { open: true, prints: 'nothing' },
   dircolors: { open: true, operands: 'read' },
-  stty: { open: true, options: { '-F --file -f': 'edit' } },
+  stty: { style: 'words', flags: '-a --all -g --save -echo -icanon -ixon -raw', options: { '-F --file -f': 'edit' } },
 };

@@ -81,8 +81,8 @@ const DIGEST: Program = {
 
 /** `-i` names the input on macOS, and takes no value elsewhere: as an operand the file is read all the same. */
 const ENCODER: Program = {
-  open: true,
-  flags: '-d -D --decode --ignore-garbage',
+  flags:
+    '-d -D --decode --ignore-garbage --base64 --base64url --base32 --base32hex --base16 --base2msbf --base2lsbf --z85',
   optional: { '-i': 'read' },
   options: { '-w --wrap -b --break': 'text', '--input': 'read', '-o --output': 'text' },
   operands: 'read',
@@ -237,7 +237,8 @@ export const READING: Programs = {
   },
   'glow mdcat': { flags: '-l --local -a --all', options: { '-s --style -w --width': 'text' }, operands: 'read' },
   file: {
-    open: true,
+    flags: `-b --brief -i -I --mime --mime-type --mime-encoding --extension --apple -k --keep-going -L --dereference -h -n -N
+      --buffer --pad -0 --print0 -p --preserve-date -r --raw -s --special-files -z --uncompress -Z -E -v`,
     options: {
       '-e --exclude -F --separator -P --parameter': 'text',
       '-m --magic-file -f --files-from': 'read',

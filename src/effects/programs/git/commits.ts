@@ -17,6 +17,12 @@ export const STRATEGY = {
   '-X --strategy-option': 'text',
 } satisfies GitCommand['options'];
 
+/** Those of `merge`, which `pull` has too. */
+export const MERGE_FLAGS = `-n --stat --summary --compact-summary --log --squash --commit -e --edit --ff --ff-only --signoff -v
+  --verbose -q --quiet --progress --autostash --allow-unrelated-histories --verify-signatures --no-verify --verify`;
+const RESUMING = '--continue --skip --abort --quit --rerere-autoupdate';
+const PATCHING = '-3 --3way --ignore-space-change --ignore-whitespace --reject --allow-empty --binary -q --quiet';
+
 export const COMMITS: GitCommands = {
   'add stage': {
     flags: `-n --dry-run -v --verbose -f --force -i --interactive -p --patch -e --edit -A --all -u --update --sparse
@@ -58,8 +64,7 @@ export const COMMITS: GitCommands = {
     does: commit,
   },
   merge: {
-    open: true,
-    flags: '--no-verify --verify --abort --quit --continue --squash --no-commit',
+    flags: `${MERGE_FLAGS} ${RESUMING} --overwrite-ignore`,
     optional: { '-S --gpg-sign': 'text' },
     options: { ...STRATEGY, '-m --message --into-name --cleanup': 'text', '-F --file': 'read' },
     does(git, args) {
@@ -69,8 +74,10 @@ export const COMMITS: GitCommands = {
     },
   },
   rebase: {
-    open: true,
-    flags: '--no-verify --verify --root -i --interactive -f -m -q -v -n -k',
+    flags: `${RESUMING} --no-verify --verify --root -i --interactive -f --force-rebase --ff -m --merge --apply -q --quiet -v
+      --verbose -n --stat -k --keep-empty --keep-base --signoff --committer-date-is-author-date --reset-author-date --ignore-date
+      --ignore-whitespace --edit-todo --show-current-patch --autosquash --autostash --update-refs --allow-empty-message
+      --fork-point --reschedule-failed-exec --reapply-cherry-picks`,
     optional: { '-S --gpg-sign': 'text', '-r --rebase-merges': 'text' },
     options: { ...STRATEGY, '-x --exec': 'run', '--onto -C --whitespace --empty': 'text' },
     does(git, args) {
@@ -81,8 +88,9 @@ export const COMMITS: GitCommands = {
     },
   },
   'cherry-pick revert': {
-    open: true,
-    flags: '-s --signoff',
+    flags: `${RESUMING} -s --signoff -n --commit -e --edit -x -r --ff --allow-empty --allow-empty-message --empty --reference
+      --keep-redundant-commits`,
+    optional: { '-S --gpg-sign': 'text' },
     options: { '--strategy': STRATEGY['-s --strategy'], '-X --strategy-option -m --mainline --cleanup': 'text' },
     does: (git) => git.changes(),
   },
@@ -92,8 +100,8 @@ export const COMMITS: GitCommands = {
     does: stash,
   },
   apply: {
-    open: true,
-    flags: '--check --stat --numstat --summary --apply --cached --unsafe-paths -R --reverse -3',
+    flags: `${PATCHING} --check --stat --numstat --summary --apply --cached --unsafe-paths -R --reverse --index -N --intent-to-add
+      --add --unidiff-zero --allow-overlap -v --verbose --inaccurate-eof --recount -z --ours --theirs --union`,
     options: {
       '-p': 'text',
       '--directory': 'text',
@@ -109,8 +117,9 @@ export const COMMITS: GitCommands = {
     },
   },
   am: {
-    open: true,
-    flags: '-n --no-verify --verify --abort --quit --continue --skip -r --resolved --show-current-patch -3',
+    flags: `${PATCHING} ${RESUMING} -n --no-verify --verify -r --resolved --show-current-patch -i --interactive -s --signoff -u
+      --utf8 -k --keep --keep-non-patch --keep-cr -m --message-id -c --scissors --committer-date-is-author-date --ignore-date --empty`,
+    optional: { '-S --gpg-sign': 'text' },
     options: { '-p': 'text', '--directory': 'text', '-C --include --exclude --whitespace --patch-format': 'text' },
     does(git, args) {
       git.runsHooks(args, '-n --no-verify');

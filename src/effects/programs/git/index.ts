@@ -21,7 +21,7 @@ import { WORKTREES } from './worktrees';
 
 const TABLES = { ...INSPECT, ...COMMITS, ...WORKING_TREE, ...BRANCHES, ...REMOTES, ...WORKTREES, ...UPKEEP };
 
-const COMMANDS = new Map<string, GitCommand>(
+export const GIT_COMMANDS = new Map<string, GitCommand>(
   Object.entries({ ...TABLES, push: PUSH, config: CONFIG, grep: GREP }).flatMap(([names, command]) =>
     splitNames(names).map((name) => [name, command] as const),
   ),
@@ -66,7 +66,7 @@ function git(start: Call, words: string[], inherited: Map<string, string>, depth
 
   const repository = new Git(call, settings);
   const isStashReader = name === 'stash' && (rest[0] === 'list' || rest[0] === 'show');
-  const command = COMMANDS.get(isStashReader ? 'log' : name);
+  const command = GIT_COMMANDS.get(isStashReader ? 'log' : name);
   if (command) {
     if (rest[0] === '--help' || ASKS_FOR_HELP.test(line.operands.join(' '))) return undefined;
     return runCommand(repository, name, command, rest);

@@ -9,6 +9,7 @@ import { printBranch, printRefs } from './branches';
 import type { Git, GitCommand, GitCommands } from './git';
 import { TRACKED } from './losses';
 import { Pathspec } from './pathspec';
+import { DIFF_OPTIONS, withDiffOptions } from './revisions';
 
 const SUMMARIES =
   '--stat --numstat --shortstat --dirstat --summary --compact-summary --name-only --name-status --raw -s --no-patch --quiet';
@@ -16,20 +17,6 @@ const PATCHES =
   '-p -u --patch -U --unified --patch-with-stat --patch-with-raw -c --cc --word-diff --color-words -L --check';
 /** Past this many, listed files are spoken of as "some file". */
 const LISTED_FILES = 500;
-
-export const DIFF_OPTIONS = {
-  open: true,
-  flags: '-p -u --patch -c --cc -s --no-index --cached --staged -z',
-  optional: { '-U --unified': 'text', '--format --pretty': 'text', '-M -C -B -X': 'text' },
-  options: {
-    '--output': 'write',
-    '-O': 'settings',
-    '-L': 'text',
-    '-S -G -I -n --max-count --skip --since --after --until --before --author --committer --grep --date --diff-filter':
-      'text',
-    '--output-indicator-new --output-indicator-old --output-indicator-context': 'text',
-  },
-} satisfies GitCommand;
 
 const NAMES_ONLY: GitCommand = { open: true, inert: true };
 const HISTORY: GitCommand = { ...NAMES_ONLY, does: (git) => git.reads() };
@@ -50,20 +37,22 @@ export const INSPECT: GitCommands = {
     ...DIFF_OPTIONS,
     does: (_, args) => (args.has('--format --oneline --header --objects') ? undefined : SOME_TOKENS),
   },
-  'log whatchanged shortlog diff-tree range-diff': {
+  shortlog: {
+    ...withDiffOptions('-n --numbered -e --email --committer', { '--group': 'text' }),
+    does: (git) => git.reads(),
+  },
+  'log whatchanged diff-tree range-diff': {
     ...DIFF_OPTIONS,
     does: (git, args) => history(git, args, args.has(PATCHES)),
   },
   show: { ...DIFF_OPTIONS, does: (git, args) => history(git, args, showsContent(args)) },
   'diff diff-files diff-index': { ...DIFF_OPTIONS, does: diff },
   'blame annotate': {
-    open: true,
-    options: {
-      '-L --ignore-rev --date --since': 'text',
-      '--contents': 'read',
-      '-S --ignore-revs-file': 'read',
-      '--output': 'write',
-    },
+    ...withDiffOptions(
+      `-n --show-number -l -f --show-name -e --show-email --porcelain --line-porcelain --incremental --show-stats --progress
+        --score-debug --color-lines --color-by-age`,
+      { '--ignore-rev': 'text', '--contents': 'read', '-S --ignore-revs-file': 'read' },
+    ),
     does: (git, args) => history(git, args, true),
   },
   'cat-file': { ...NAMES_ONLY, flags: '-e -t -s -p', does: (git, args) => history(git, args, !args.has('-e -t -s')) },

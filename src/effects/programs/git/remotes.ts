@@ -4,7 +4,7 @@ import { isKnown, type Stream, showText } from '../../../shell/text';
 import type { Call } from '../../call';
 import { SOME_TOKENS } from '../outcomes';
 import type { Arguments } from '../program';
-import { STRATEGY } from './commits';
+import { MERGE_FLAGS, STRATEGY } from './commits';
 import type { Git, GitCommand, GitCommands } from './git';
 import { dropCommits } from './losses';
 import { applySetting } from './settings';
@@ -14,16 +14,18 @@ const TRANSFER = {
   '--depth --deepen --shallow-since --shallow-exclude --filter -j --jobs --server-option --negotiation-tip': 'text',
 } satisfies GitCommand['options'];
 
+const FETCH_FLAGS = `--all -a --append -f --force --dry-run -t --tags -p --prune -k --keep --unshallow --update-shallow -4 --ipv4
+  -6 --ipv6 --recurse-submodules --set-upstream --show-forced-updates -v --verbose -q --quiet --progress`;
+
 export const REMOTES: GitCommands = {
   fetch: {
-    open: true,
-    flags: '--all -m --multiple -f --force --dry-run',
+    flags: `${FETCH_FLAGS} -m --multiple -n -P --prune-tags -u --update-head-ok --atomic --prefetch --refetch --porcelain
+      --write-fetch-head --write-commit-graph --auto-gc --auto-maintenance --negotiate-only`,
     options: { ...TRANSFER, '-o': 'text', '--refmap': 'text' },
     does: fetch,
   },
   pull: {
-    open: true,
-    flags: '--all -f --force --dry-run --no-verify --verify',
+    flags: `${FETCH_FLAGS} ${MERGE_FLAGS}`,
     optional: { '-r --rebase': 'text', '-S --gpg-sign': 'text' },
     options: { ...TRANSFER, ...STRATEGY, '-o --cleanup': 'text' },
     does(git, args) {
@@ -32,7 +34,7 @@ export const REMOTES: GitCommands = {
     },
   },
   'ls-remote': {
-    open: true,
+    flags: '-q --quiet -t --tags -h --heads -b --branches --refs --get-url --exit-code --symref',
     options: { '--upload-pack --exec': 'run', '--sort -o --server-option': 'text' },
     does: (git, args) => receiveFrom(git, args.operands[0] ?? defaultRemote(git)),
   },

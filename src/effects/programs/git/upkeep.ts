@@ -2,9 +2,9 @@
 import { UNKNOWN } from '../../../shell/text';
 import { switchTo } from './branches';
 import type { Git, GitCommand, GitCommands } from './git';
-import { DIFF_OPTIONS } from './inspect';
 import { discardHistory } from './losses';
 import { receiveFrom } from './remotes';
+import { withDiffOptions } from './revisions';
 
 const CHANGES: GitCommand = { open: true, inert: true, does: (git) => git.changes() };
 
@@ -45,7 +45,7 @@ export const UPKEEP: GitCommands = {
     does: (git) => git.changes(),
   },
   reflog: {
-    ...DIFF_OPTIONS,
+    ...withDiffOptions('--dry-run --rewrite --updateref --stale-fix --verbose --expire --expire-unreachable'),
     does(git, args) {
       if (!/^(expire|delete|drop)$/.test(args.operands[0] ?? '') || args.has('--dry-run')) return git.reads();
       git.changes();
@@ -92,14 +92,16 @@ export const UPKEEP: GitCommands = {
     },
   },
   'format-patch': {
-    ...DIFF_OPTIONS,
-    flags: '--stdout -n',
-    options: {
-      '--output': 'write',
-      '-o --output-directory': 'text',
-      '--signature-file': 'read',
-      '--subject-prefix --base -v': 'text',
-    },
+    ...withDiffOptions(
+      `--stdout -n --numbered -N --signoff --cover-letter --numbered-files --rfc -k --keep-subject --zero-commit --from --attach
+        --inline --thread --progress --ignore-if-in-upstream --signature`,
+      {
+        '-o --output-directory': 'text',
+        '--signature-file': 'read',
+        '--subject-prefix --base -v --reroll-count --suffix --start-number --to --add-header --in-reply-to --range-diff':
+          'text',
+      },
+    ),
     does(git, args) {
       git.reads();
       if (!args.has('--stdout --output')) git.call.write(`${args.value('-o') ?? '.'}/0001.patch`, { how: 'create' });

@@ -35,7 +35,7 @@ export const DESKTOP: Programs = {
     },
   },
   'notify-send afplay': LOOKS,
-  say: { open: true, options: { '-o --output-file': 'write', '-f --input-file': 'read' } },
+  say: { options: { '-v --voice -r --rate': 'text', '-o --output-file': 'write', '-f --input-file': 'read' } },
   osascript: {
     options: { '-e': 'text', '-l -s': 'text' },
     does(call, args) {

@@ -29,10 +29,12 @@ function firstWord(pattern: RegExp): (args: Arguments, call: Call) => boolean {
 }
 
 export const SYSTEM: Programs = {
-  [`uptime free w who last lscpu lsblk lsusb lspci lsmod lsb_release findmnt blkid sw_vers system_profiler vm_stat ioreg netstat
-    sensors dmidecode getenforce systemd-detect-virt ipconfig atq mdfind mdls fc-list fc-match`]: LOOKS,
+  [`uptime free w last lscpu lsblk lsusb lspci lsmod lsb_release findmnt blkid sw_vers system_profiler vm_stat ioreg netstat
+    sensors dmidecode getenforce systemd-detect-virt ipconfig atq fc-list fc-match`]: LOOKS,
   ss: changesUnless((args) => !args.has('-K --kill'), changesMachine('Closes network connections.'), {
-    flags: '-K --kill',
+    open: false,
+    flags: `-K --kill -a --all -l --listening -n --numeric -r --resolve -p --processes -t --tcp -u --udp -x --unix -w --raw -e
+      --extended -o --options -m --memory -i --info -s --summary -H --header -O --oneline -4 --ipv4 -6 --ipv6`,
     options: { '-D --diag': 'write' },
   }),
   dmesg: changesUnless((args) => !args.has('-c -C --clear --read-clear'), SETTING, {

@@ -1,4 +1,6 @@
 /** Swift, Xcode and CocoaPods. */
+
+import { changesMachine, irreversible, LOOKS, SIGNS_IN } from '../outcomes';
 import type { Programs } from '../program';
 import { fromAddress } from './dependencies';
 import {
@@ -8,14 +10,10 @@ import {
   formatter,
   GLOBAL_CONFIG,
   GLOBAL_INSTALL,
-  INERT,
-  irreversible,
   linter,
-  machine,
   PUBLISH,
   RELEASE,
   runner,
-  SIGN_IN,
   settings,
   taskRunner,
 } from './kinds';
@@ -45,12 +43,12 @@ export const apple: Programs = {
       package: {
         subcommands: {
           'resolve update clean reset init edit unedit add-target add-product generate-documentation plugin': builder(),
-          'describe dump-package show-dependencies tools-version compute-checksum': INERT,
+          'describe dump-package show-dependencies tools-version compute-checksum': LOOKS,
           'add-dependency': { operands: [(call, address) => fromAddress(call, 'swift', address), 'text'] },
           'purge-cache': CLEARS_CACHE,
         },
       },
-      'package-registry': { subcommands: { publish: PUBLISH, 'login logout': SIGN_IN } },
+      'package-registry': { subcommands: { publish: PUBLISH, 'login logout': SIGNS_IN } },
     },
   },
   swiftc: builder({ '-o': outputFile, '-sdk -target -I -L -F': 'text' }, { operands: source }),
@@ -77,13 +75,13 @@ export const apple: Programs = {
   simctl: {
     subcommands: {
       'list boot bootstatus shutdown install launch terminate openurl get_app_container listapps appinfo ui status_bar create help':
-        INERT,
+        LOOKS,
       io: { operands: ['text', 'text', outputFile] },
-      'erase delete uninstall': machine('Removes data from a simulator'),
+      'erase delete uninstall': changesMachine('Removes data from a simulator.'),
     },
   },
   xcresulttool: { options: { '--output-path': outputFile } },
-  'altool notarytool': irreversible('Uploads a build to Apple'),
+  'altool notarytool': irreversible('Uploads a build to Apple.'),
   'xcode-select': {
     flags: '-p --print-path',
     does: (call, args) => (args.has('-p --print-path') ? undefined : GLOBAL_CONFIG.does?.(call, args)),
@@ -98,11 +96,11 @@ export const apple: Programs = {
     options: { '--project-directory': 'folder' },
     subcommands: {
       'install update init deintegrate lib': builder(),
-      'outdated search list env spec': INERT,
+      'outdated search list env spec': LOOKS,
       cache: settings('list', CLEARS_CACHE),
-      repo: { subcommands: { 'list update': INERT, push: PUBLISH, 'add remove': GLOBAL_INSTALL } },
+      repo: { subcommands: { 'list update': LOOKS, push: PUBLISH, 'add remove': GLOBAL_INSTALL } },
       trunk: {
-        subcommands: { push: PUBLISH, 'delete deprecate add-owner remove-owner': CHANGE_REGISTRY, 'me info': INERT },
+        subcommands: { push: PUBLISH, 'delete deprecate add-owner remove-owner': CHANGE_REGISTRY, 'me info': LOOKS },
       },
     },
   },

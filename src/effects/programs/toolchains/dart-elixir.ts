@@ -1,4 +1,6 @@
 /** Dart and Flutter, Elixir and Erlang, and the builders of Haskell and OCaml. */
+
+import { LOOKS, SIGNS_IN } from '../outcomes';
 import type { Program, Programs } from '../program';
 import { listedBy, packageOf, registry } from './dependencies';
 import {
@@ -9,11 +11,9 @@ import {
   formatter,
   GLOBAL_CONFIG,
   GLOBAL_INSTALL,
-  INERT,
   linter,
   PUBLISH,
   runner,
-  SIGN_IN,
   settings,
 } from './kinds';
 import { code, output, outputFile, project, worksIn } from './places';
@@ -28,11 +28,11 @@ const pub: Program = {
       { '--git-url --hosted-url': registry, '--path': code },
       { operands: (call, spec) => packageOf(PUB)(call, spec.replace(/^(dev|override):/, '')) },
     ),
-    'deps outdated': INERT,
+    'deps outdated': LOOKS,
     global: settings('list', GLOBAL_INSTALL),
     cache: settings('list', CLEARS_CACHE),
     publish: PUBLISH,
-    'login logout token': SIGN_IN,
+    'login logout token': SIGNS_IN,
   },
 };
 
@@ -57,7 +57,7 @@ export const dartAndElixir: Programs = {
       analyze: linter(),
       fix: linter('--apply', {}, 'dart'),
       format: formatter('', { '-o --output -l --line-length': 'text' }, 'dart'),
-      'doctor devices emulators info help logs precache': INERT,
+      'doctor devices emulators info help logs precache': LOOKS,
       'upgrade downgrade': GLOBAL_INSTALL,
       'config channel': GLOBAL_CONFIG,
     },
@@ -67,7 +67,7 @@ export const dartAndElixir: Programs = {
       'compile test run clean credo dialyzer docs coveralls coveralls.html sobelow xref release new setup precommit deps.get deps.compile deps.update deps.clean deps.unlock phx.server phx.routes phx.digest phx.gen.html phx.gen.live phx.gen.json phx.gen.context phx.gen.schema phx.gen.auth assets.setup assets.build assets.deploy gettext.extract gettext.merge ecto.create ecto.migrate ecto.migrations ecto.setup ecto.gen.migration escript.build hex.build':
         MIX_BUILD,
       format: formatter('--check-formatted --dry-run', {}, 'ex exs heex'),
-      'help deps deps.tree deps.audit hex.info hex.outdated hex.search hex.audit': INERT,
+      'help deps deps.tree deps.audit hex.info hex.outdated hex.search hex.audit': LOOKS,
       'ecto.drop ecto.reset ecto.rollback': {
         does: (call, args) => (call.env('MIX_ENV') === 'test' ? worksIn(call) : DROP_DATA.does?.(call, args)),
       },
@@ -90,7 +90,7 @@ export const dartAndElixir: Programs = {
         '--exec': 'run',
       }),
       exec: runner(),
-      'list info path update outdated describe': INERT,
+      'list info path update outdated describe': LOOKS,
       'install uninstall setup upgrade': GLOBAL_INSTALL,
       upload: PUBLISH,
     },

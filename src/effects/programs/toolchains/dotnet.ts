@@ -1,5 +1,6 @@
 import type { Call } from '../../call';
 import { matchingPaths } from '../../scripts/tasks/task';
+import { LOOKS } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
 import { declaredPackages, listedBy, newDependency, projectFolders, registry } from './dependencies';
 import {
@@ -11,7 +12,6 @@ import {
   formatter,
   GLOBAL_CONFIG,
   GLOBAL_INSTALL,
-  INERT,
   type Options,
   PUBLISH,
   revealsToken,
@@ -80,7 +80,7 @@ const TOOL_CHANGE: Program = {
 const NUGET_COMMANDS: Programs = {
   push: PUBLISH,
   delete: CHANGE_REGISTRY,
-  'list why verify search': INERT,
+  'list why verify search': LOOKS,
   locals: {
     flags: '-c --clear',
     does: (call, args) => (args.has('-c --clear') ? CLEARS_CACHE.does?.(call, args) : undefined),
@@ -103,7 +103,7 @@ export const dotnet: Programs = {
       'build test run watch restore clean pack publish msbuild vstest sln solution remove reference': BUILD,
       new: {
         options: { '-o --output': output, '-n --name': 'text' },
-        subcommands: { 'list search details': INERT, 'install uninstall update': GLOBAL_INSTALL },
+        subcommands: { 'list search details': LOOKS, 'install uninstall update': GLOBAL_INSTALL },
         does: (call, args) => (args.has('-o') ? undefined : worksIn(call)),
       },
       add: builder(PACKAGE_OPTIONS, {
@@ -117,15 +117,15 @@ export const dotnet: Programs = {
         subcommands: {
           add: builder(PACKAGE_OPTIONS, { operands: needsPackage }),
           'remove update': BUILD,
-          'list search': INERT,
+          'list search': LOOKS,
         },
       },
       format: builder({ '--report': outputFile }, { operands: project }),
       csharpier: CSHARPIER,
-      'list help sdk build-server': INERT,
+      'list help sdk build-server': LOOKS,
       tool: {
         subcommands: {
-          'list search': INERT,
+          'list search': LOOKS,
           restore: BUILD,
           'install update uninstall': TOOL_CHANGE,
           run: (call) => call.run(call.args.filter((word) => word !== '--')),

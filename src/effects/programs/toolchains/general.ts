@@ -1,7 +1,9 @@
 /** Linters, hook runners and documentation builders that belong to no one language. */
+
+import { LOOKS } from '../outcomes';
 import type { Program, Programs } from '../program';
 import { registry } from './dependencies';
-import { builder, DEPLOY, formatter, INERT, INSTALL_HOOKS, linter, type Options, PUBLISH } from './kinds';
+import { builder, DEPLOY, formatter, INSTALL_HOOKS, linter, type Options, PUBLISH } from './kinds';
 import { code, freshOutput, output, outputFile, project, rewrite, source } from './places';
 
 const CONFIG: Options = { '-c --config --config-file': code };
@@ -26,7 +28,7 @@ export const general: Programs = {
   'codespell typos misspell': linter('-w --write-changes', CONFIG),
   vale: {
     ...linter('', { '--config': source, '--glob --minAlertLevel --output': 'text' }),
-    subcommands: { sync: builder(), 'ls-config ls-dirs': INERT },
+    subcommands: { sync: builder(), 'ls-config ls-dirs': LOOKS },
   },
   shfmt: linter('-w --write', { '-i --indent -ln': 'text' }, 'sh bash'),
   'stylua mdformat yamlfmt nixfmt alejandra ormolu fourmolu treefmt': formatter('--check --lint --dry'),
@@ -40,7 +42,7 @@ export const general: Programs = {
     subcommands: {
       'run autoupdate install-hooks validate-config migrate-config': CHECKS,
       'install uninstall': INSTALL_HOOKS,
-      'gc clean sample-config help list': INERT,
+      'gc clean sample-config help list': LOOKS,
     },
   },
   'lefthook hk': {
@@ -48,7 +50,7 @@ export const general: Programs = {
       'run check': CHECKS,
       fix: builder(CONFIG, { operands: rewrite }),
       'install uninstall add': INSTALL_HOOKS,
-      'validate version dump builtins': INERT,
+      'validate version dump builtins': LOOKS,
     },
   },
   hugo: {
@@ -66,7 +68,7 @@ export const general: Programs = {
         },
       },
     ),
-    subcommands: { deploy: DEPLOY, 'version env': INERT },
+    subcommands: { deploy: DEPLOY, 'version env': LOOKS },
   },
   mkdocs: site(
     'build serve new',
@@ -84,7 +86,7 @@ export const general: Programs = {
     { operands: source },
   ),
   typst: {
-    subcommands: { 'compile c watch w': builder({}, { operands: [source, outputFile] }), 'fonts query': INERT },
+    subcommands: { 'compile c watch w': builder({}, { operands: [source, outputFile] }), 'fonts query': LOOKS },
   },
   protoc: builder(
     {

@@ -1,6 +1,7 @@
 import { isKnown, TOKEN } from '../../../shell/text';
 import type { Call } from '../../call';
 import { nearest } from '../../scripts/tasks/manifest';
+import { LOOKS } from '../outcomes';
 import type { Program, Programs } from '../program';
 import { declaredPackages, listedBy, newDependency, registriesFrom } from './dependencies';
 import {
@@ -8,7 +9,6 @@ import {
   CLEARS_CACHE,
   formatter,
   GLOBAL_CONFIG,
-  INERT,
   linter,
   type Options,
   RELEASE,
@@ -88,7 +88,7 @@ const go: Program = {
           { operands: 'text', does: usesProxy },
         ),
         download: { operands: needsModule, does: usesProxy },
-        'graph why verify': INERT,
+        'graph why verify': LOOKS,
       },
     },
     work: builder({}, { operands: 'text' }),
@@ -98,7 +98,7 @@ const go: Program = {
       flags: '-m -json',
       does: (_call, args) => (args.has('-f -m -json') ? undefined : { text: `${TOKEN}\n`, someLines: true }),
     },
-    'doc version help bug': INERT,
+    'doc version help bug': LOOKS,
     env: {
       flags: '-w -u',
       does: (call, args) => {
@@ -125,7 +125,7 @@ const go: Program = {
       subcommands: {
         'pprof cover trace nm objdump buildid test2json covdata': PROFILE_VIEWER,
         'compile link asm cgo vet': BUILD,
-        dist: INERT,
+        dist: LOOKS,
       },
       // Any other tool is one that go.mod declares.
       does: (call, args) => {
@@ -147,7 +147,7 @@ export const golang: Programs = {
     subcommands: {
       run: linter('--fix', {}, 'go'),
       fmt: formatter('-d --diff', {}, 'go'),
-      'version linters formatters help config cache': INERT,
+      'version linters formatters help config cache': LOOKS,
       migrate: builder(),
     },
   },
@@ -155,7 +155,7 @@ export const golang: Programs = {
     linter('-fix -apply', { '-out': outputFile }, 'go'),
   gopls: {
     subcommands: {
-      'check version references definition symbols implementation workspace_symbol call_hierarchy': INERT,
+      'check version references definition symbols implementation workspace_symbol call_hierarchy': LOOKS,
       'format imports': linter('-w', {}, 'go'),
     },
   },
@@ -172,7 +172,7 @@ export const golang: Programs = {
     subcommands: {
       generate: builder({ '-cmd': 'run' }),
       fmt: { operands: (call, word) => rewrite(call, word, 'templ') },
-      version: INERT,
+      version: LOOKS,
     },
   },
   goreleaser: {

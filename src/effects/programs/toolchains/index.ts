@@ -10,7 +10,7 @@ import { managers as nodeManagers } from './javascript/managers';
 import { runners as nodeRunners } from './javascript/runners';
 import { tools as nodeTools } from './javascript/tools';
 import { jvm } from './jvm';
-import { toolchain } from './kinds';
+import { abbreviating, toolchain } from './kinds';
 import { native } from './native';
 import { php } from './php';
 import { managers as pythonManagers } from './python/managers';
@@ -25,13 +25,13 @@ export const TOOLCHAINS: Programs[] = [
   nodeRunners,
   nodeTools,
   deno,
-  pythonManagers,
-  pythonTools,
+  abbreviating(pythonManagers),
+  abbreviating(pythonTools),
   rust,
   golang,
   jvm,
   dotnet,
-  ruby,
+  abbreviating(ruby),
   php,
   apple,
   native,

@@ -1,21 +1,9 @@
 import type { Call } from '../../call';
+import { LOOKS } from '../outcomes';
 import type { Program, Programs } from '../program';
 import { newDependency, registry } from './dependencies';
-import {
-  builder,
-  DEPLOY,
-  DROP_DATA,
-  formatter,
-  INERT,
-  irreversible,
-  linter,
-  PUBLISHES,
-  RELEASE,
-  taskRunner,
-} from './kinds';
+import { builder, DEPLOY, DROP_DATA, formatter, linter, PUBLISHES, RELEASE, taskRunner } from './kinds';
 import { code, output, outputFile, partOf, project, source } from './places';
-
-const PUBLISH = irreversible(PUBLISHES);
 
 function classPath(call: Call, list: string): void {
   for (const entry of list.split(call.scope.platform === 'win32' ? ';' : ':')) code(call, entry);
@@ -31,10 +19,10 @@ function property(call: Call, word: string): void {
 }
 
 const GRADLE_TASKS: [RegExp, Program][] = [
-  [/ToMavenLocal$/, INERT],
+  [/ToMavenLocal$/, LOOKS],
   [
     /(^|:)(publish|upload|bintrayUpload|artifactoryPublish|closeAndRelease|jib$|jreleaser(Full)?Release|appDistributionUpload)/,
-    PUBLISH,
+    PUBLISHES,
   ],
   [/(^|:)release$/, RELEASE],
   [/(^|:)(deploy|appengineDeploy)/, DEPLOY],
@@ -62,7 +50,7 @@ export const jvm: Programs = {
   },
   'mvn mvnw mvnw.cmd mvnd': taskRunner(
     [
-      [/^(deploy|site-deploy|deploy:.*|site:deploy|jib:build|(nexus-staging|central-publishing):.*)$/, PUBLISH],
+      [/^(deploy|site-deploy|deploy:.*|site:deploy|jib:build|(nexus-staging|central-publishing):.*)$/, PUBLISHES],
       [/^release:(prepare|perform|stage|branch)$/, RELEASE],
       [/^(flyway:clean|liquibase:dropAll)$/, DROP_DATA],
       [
@@ -84,7 +72,7 @@ export const jvm: Programs = {
   ),
   'sbt mill lein ant': taskRunner(
     [
-      [/(^|[\s;+/.])(publish(Signed|All)?|ci-release|sonatype\w*Release\w*|deploy|release)($|[\s;])/, PUBLISH],
+      [/(^|[\s;+/.])(publish(Signed|All)?|ci-release|sonatype\w*Release\w*|deploy|release)($|[\s;])/, PUBLISHES],
       [
         /(^|;)\s*eval\s/,
         {
@@ -125,7 +113,7 @@ export const jvm: Programs = {
     },
     { operands: source },
   ),
-  'javap jdeps jps': INERT,
+  'javap jdeps jps': LOOKS,
   ktlint: linter('-F --format', {}, 'kt kts'),
   'google-java-format': linter('-i -r --replace', {}, 'java'),
   'scalafmt ktfmt': formatter('--test --check -n --dry-run'),

@@ -1,15 +1,13 @@
 /** The few kinds of command that toolchains are made of. */
 import { isKnown } from '../../../shell/text';
 import type { Call } from '../../call';
+import { changesMachine, commandName, irreversible, reportMachine } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
 import { reportWild } from '../table';
 import { code, isForeign, rewrite, source, worksIn } from './places';
 
 export type Options = NonNullable<Program['options']>;
 type Does = NonNullable<Program['does']>;
-
-/** It only prints, or keeps its own caches. */
-export const INERT: Program = { inert: true };
 
 /** It builds, tests or serves the project in the working folder. */
 export function builder(options: Options = {}, rest: Program = {}): Program {
@@ -58,27 +56,13 @@ export const INSTALL_HOOKS: Program = {
   },
 };
 
-export function commandOf(call: Call, args: Arguments): string {
-  return [call.name, ...args.subcommand].join(' ');
-}
+export const GLOBAL_INSTALL = changesMachine('Changes the software that is installed outside the project.');
+export const GLOBAL_CONFIG = changesMachine('Changes settings outside the project.');
+export const CLEARS_CACHE = changesMachine('Empties a cache that all projects share.');
 
-export function changesMachine(call: Call, program: string, what: string): void {
-  call.report({ kind: 'machine', program, what: `${what} (${program}).` });
-}
-
-export function machine(what: string): Program {
-  return { does: (call, args) => changesMachine(call, commandOf(call, args), what) };
-}
-
-export const INSTALLS_GLOBALLY = 'Changes the software that is installed outside the project';
-export const CONFIGURES_GLOBALLY = 'Changes settings outside the project';
-export const GLOBAL_INSTALL = machine(INSTALLS_GLOBALLY);
-export const GLOBAL_CONFIG = machine(CONFIGURES_GLOBALLY);
-export const SIGN_IN = machine('Changes the credentials that are stored on this machine');
-export const CLEARS_CACHE = machine('Empties a cache that all projects share');
-
-export function beyondRecall(call: Call, command: string, what: string): void {
-  call.report({ kind: 'irreversible', what: `${what} (${command}).` });
+/** `command` is what "always" would grant. */
+export function installsGlobally(call: Call, command: string): void {
+  reportMachine(call, command, `Changes the software that is installed outside the project (${command}).`);
 }
 
 /** True if one of the switches is on: given, and not as `--dry-run=false`. */
@@ -87,21 +71,19 @@ export function isOn(args: Arguments, spellings: string): boolean {
 }
 
 /** `rehearsal` lists the options with which it only says what it would do. */
-export function irreversible(what: string, rehearsal = ''): Program {
+export function unlessRehearsed(program: Program, rehearsal = '--dry-run'): Program {
   return {
     flags: rehearsal,
-    does: (call, args) => {
-      const isRehearsal = rehearsal !== '' && isOn(args, rehearsal) && !args.operands.includes('false');
-      if (!isRehearsal) beyondRecall(call, commandOf(call, args), what);
-    },
+    does: (call, args) =>
+      isOn(args, rehearsal) && !args.operands.includes('false') ? undefined : program.does?.(call, args),
   };
 }
 
-export const PUBLISHES = 'Publishes a package';
-export const PUBLISH = irreversible(PUBLISHES, '--dry-run');
-export const RELEASE = irreversible('Makes a release', '--dry-run');
-export const DEPLOY = irreversible('Deploys the project');
-export const CHANGE_REGISTRY = irreversible('Changes a published package, or who may publish it');
+export const PUBLISHES = irreversible('Publishes a package.');
+export const PUBLISH = unlessRehearsed(PUBLISHES);
+export const RELEASE = unlessRehearsed(irreversible('Makes a release.'), '--dry-run --preview');
+export const DEPLOY = irreversible('Deploys the project.');
+export const CHANGE_REGISTRY = irreversible('Changes a published package, or who may publish it.');
 
 export function revealsToken(call: Call): void {
   call.report({ kind: 'reveal', what: `Prints a credential that ${call.name} has stored.` });
@@ -138,7 +120,7 @@ export function taskRunner(
   });
 }
 
-export const DROP_DATA = irreversible('Drops data from a database');
+export const DROP_DATA = irreversible('Drops data from a database.');
 
 export const unlistedCommand: Does = (call, { operands: [word], subcommand }) => {
   if (word === undefined) return;
@@ -160,6 +142,15 @@ export function settings(reads: string, rest: Program = GLOBAL_CONFIG): Program 
     ...rest,
     does: (call, args) => (args.operands.length > 0 ? rest.does?.(call, args) : undefined),
   };
+}
+
+/** For a family whose usual parser takes a long option by its first letters. */
+export function abbreviating(programs: Programs): Programs {
+  const entries = Object.entries(programs).map(([names, program]) => [
+    names,
+    typeof program === 'function' ? program : { ...program, abbreviates: true },
+  ]);
+  return Object.fromEntries(entries);
 }
 
 /**
@@ -203,5 +194,5 @@ function checkUnlistedOption(call: Call, word: string, listed: string[], args: A
   if (name === undefined || path === undefined || path.startsWith('//') || !isForeign(call, path)) return;
   const bare = name.replace(/^-+/, '');
   if (listed.some((key) => key.split(' ').some((spelling) => spelling.replace(/^-+/, '') === bare))) return;
-  call.unknown(`${commandOf(call, args)} ${name} names ${path}, outside the workspace.`, [...args.subcommand, name]);
+  call.unknown(`${commandName(call, args)} ${name} names ${path}, outside the workspace.`, [...args.subcommand, name]);
 }

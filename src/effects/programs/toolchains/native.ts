@@ -1,9 +1,10 @@
 /** C, C++ and their build systems. */
 import { isKnown, TOKEN } from '../../../shell/text';
 import type { Call } from '../../call';
+import { LOOKS } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
 import { newDependency } from './dependencies';
-import { builder, DEPLOY, formatter, INERT, linter, PUBLISH, runner, taskRunner } from './kinds';
+import { builder, DEPLOY, formatter, linter, PUBLISH, runner, taskRunner } from './kinds';
 import { code, installsUnder, output, outputFile, partOf, project, source, worksIn } from './places';
 
 const C = 'c h cc cpp cxx hh hpp hxx m mm';
@@ -97,7 +98,7 @@ export const native: Programs = {
     options: { '-C': 'folder', '--prefix --buildtype -D': 'text', '--wrapper': 'run' },
     subcommands: {
       'setup configure compile test dist subprojects init format': builder({}, { operands: project }),
-      introspect: INERT,
+      introspect: LOOKS,
       install: {
         options: { '--destdir': 'text' },
         does: (call, args) => installsUnder(call, args.value('--destdir') ?? call.env('DESTDIR'), args.subcommand),
@@ -115,7 +116,7 @@ export const native: Programs = {
     subcommands: {
       'build test coverage clean fetch sync mod': builder({}, { operands: 'text' }),
       run: taskRunner([[/[:._](push|publish|deploy|release|apply)\w*$/, DEPLOY]], {}, { operands: ['text', project] }),
-      'query cquery aquery info version help shutdown targets': INERT,
+      'query cquery aquery info version help shutdown targets': LOOKS,
     },
   },
   'autoreconf autoconf automake aclocal autoheader libtoolize scons qmake gn premake5': builder(
@@ -129,14 +130,14 @@ export const native: Programs = {
         '-of --output-folder': output,
         '--requires': (call, spec) => newDependency(call, 'conan', spec.replace(/\/.*/s, '')),
       }),
-      'search list inspect graph': INERT,
+      'search list inspect graph': LOOKS,
       upload: PUBLISH,
     },
   },
   vcpkg: {
     subcommands: {
       install: builder({ '--triplet': 'text' }, { operands: (call, name) => newDependency(call, 'vcpkg', name) }),
-      'list search version': INERT,
+      'list search version': LOOKS,
     },
   },
   'clang-format': linter('-i', {}, C),
@@ -157,7 +158,7 @@ export const native: Programs = {
       fmt: formatter('--check', {}, 'zig zon'),
       'cc c++': compiler,
       fetch: { operands: 'fetch' },
-      'version env targets zen': INERT,
+      'version env targets zen': LOOKS,
     },
   },
 };

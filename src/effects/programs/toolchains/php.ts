@@ -1,6 +1,7 @@
 import type { Call } from '../../call';
 import { json, nearest, readTasks, textsAt } from '../../scripts/tasks/manifest';
 import { inTask, isNamed, withArguments } from '../../scripts/tasks/task';
+import { LOOKS } from '../outcomes';
 import type { Program, Programs } from '../program';
 import { listedBy, packageOf, registry } from './dependencies';
 import {
@@ -10,7 +11,6 @@ import {
   formatter,
   GLOBAL_CONFIG,
   GLOBAL_INSTALL,
-  INERT,
   linter,
   revealsToken,
   runner,
@@ -76,7 +76,7 @@ export const php: Programs = {
       },
       exec: runner(),
       'show info outdated validate audit why why-not depends prohibits licenses search diagnose status list help check-platform-reqs about':
-        INERT,
+        LOOKS,
       config: {
         flags: '-g --global -l --list --unset',
         operands: registry,

@@ -2,6 +2,7 @@
 import { childOf, isAbsolute, isWithin } from '../../../model/paths';
 import { isKnown, isWild } from '../../../shell/text';
 import type { Call } from '../../call';
+import { isFolder } from '../files/disk';
 
 /** Where compilers, SDKs and headers are installed. */
 const SYSTEM_FOLDERS = /^\/(usr|opt|bin|lib\w*|dev|nix|snap|Library|Applications|System)(\/|$)|^\w:\/Program Files/;
@@ -22,11 +23,6 @@ export function isInWorkspace(call: Call, word: string): boolean {
 export function exists(call: Call, word: string): boolean {
   const path = call.resolve(word);
   return path !== undefined && call.facts.entry(path) !== undefined;
-}
-
-export function isFolder(call: Call, word: string): boolean {
-  const path = call.resolve(word);
-  return path !== undefined && call.facts.entry(path)?.type === 'folder';
 }
 
 /** The folder that a glob, a Go pattern or a test id starts from; any other word as it is. */

@@ -1,3 +1,4 @@
+import { LOOKS, SIGNS_IN } from '../outcomes';
 import type { Program, Programs } from '../program';
 import { listedBy, packageOf, registry } from './dependencies';
 import {
@@ -7,13 +8,11 @@ import {
   DROP_DATA,
   GLOBAL_CONFIG,
   GLOBAL_INSTALL,
-  INERT,
   linter,
   PUBLISH,
   RELEASE,
   revealsToken,
   runner,
-  SIGN_IN,
   taskRunner,
 } from './kinds';
 import { code, output, outputFile, worksIn } from './places';
@@ -59,7 +58,7 @@ export const ruby: Programs = {
         { operands: packageOf(GEMS) },
       ),
       'exec e': runner('--keep-file-descriptors'),
-      'check list show info outdated platform version doctor env help audit licenses': INERT,
+      'check list show info outdated platform version doctor env help audit licenses': LOOKS,
       config: {
         flags: '--local',
         does: (call, args) => {
@@ -74,12 +73,12 @@ export const ruby: Programs = {
   },
   gem: {
     subcommands: {
-      'list search info which contents dependency environment env specification outdated help query': INERT,
+      'list search info which contents dependency environment env specification outdated help query': LOOKS,
       'build unpack fetch': builder({ '-o --output': outputFile, '--target': output }),
       'install i uninstall update cleanup pristine': GLOBAL_INSTALL,
       push: PUBLISH,
       'yank owner': CHANGE_REGISTRY,
-      'signin signout': SIGN_IN,
+      'signin signout': SIGNS_IN,
     },
   },
   rake: taskRunner(TASKS, {
@@ -102,5 +101,5 @@ export const ruby: Programs = {
     'rb rake gemspec erb',
   ),
   'brakeman reek bundler-audit': linter('', { '-o --output': outputFile }),
-  'cap kamal': { subcommands: { 'version help': INERT }, ...DEPLOY },
+  'cap kamal': { subcommands: { 'version help': LOOKS }, ...DEPLOY },
 };

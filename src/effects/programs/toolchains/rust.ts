@@ -2,23 +2,21 @@ import { parentOf } from '../../../model/paths';
 import type { Call } from '../../call';
 import { nearest, textsAt, toml } from '../../scripts/tasks/manifest';
 import { inTask } from '../../scripts/tasks/task';
+import { LOOKS, SIGNS_IN } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
 import { applyProgram, withArgs } from '../table';
 import { listedBy, packageOf, registriesFrom, registry } from './dependencies';
 import {
   builder,
   CHANGE_REGISTRY,
-  changesMachine,
   formatter,
   GLOBAL_CONFIG,
   GLOBAL_INSTALL,
-  INERT,
-  INSTALLS_GLOBALLY,
+  installsGlobally,
   type Options,
   PUBLISH,
   RELEASE,
   runner,
-  SIGN_IN,
   settings,
   toolchain,
   unlistedCommand,
@@ -110,7 +108,7 @@ const { cargo } = toolchain({
         { operands: packageOf(CRATES), does: (call) => registriesFrom(call, 'CARGO_REGISTRY_INDEX') },
       ),
       'tree metadata search info version help locate-project pkgid verify-project read-manifest report audit deny outdated geiger license':
-        INERT,
+        LOOKS,
       watch: {
         options: {
           '-x --exec': (call, text) => call.shell(`cargo ${text}`),
@@ -130,7 +128,7 @@ const { cargo } = toolchain({
         },
       },
       uninstall: GLOBAL_INSTALL,
-      'login logout': SIGN_IN,
+      'login logout': SIGNS_IN,
       publish: { ...PUBLISH, flags: '--dry-run' },
       yank: CHANGE_REGISTRY,
       owner: {
@@ -146,7 +144,7 @@ const { cargo } = toolchain({
 }) as { cargo: Program };
 
 const COMPONENTS = settings('list', {
-  does: (call, args) => changesMachine(call, `rustup ${args.subcommand[0]}`, INSTALLS_GLOBALLY),
+  does: (call, args) => installsGlobally(call, `rustup ${args.subcommand[0]}`),
 });
 
 export const rust: Programs = {
@@ -166,7 +164,7 @@ export const rust: Programs = {
   rustfmt: formatter('--check', { '--edition --config --config-path --emit': 'text' }, 'rs'),
   rustup: {
     subcommands: {
-      'show which check doc help completions': INERT,
+      'show which check doc help completions': LOOKS,
       'toolchain target component override': COMPONENTS,
       default: { does: (call, args) => (args.operands.length > 0 ? GLOBAL_CONFIG.does?.(call, args) : undefined) },
       'install update uninstall self set': GLOBAL_INSTALL,
@@ -180,7 +178,7 @@ export const rust: Programs = {
     subcommands: {
       'build test pack serve watch clean': builder({ '-d --out-dir --dist': output }, { operands: project }),
       publish: PUBLISH,
-      login: SIGN_IN,
+      login: SIGNS_IN,
     },
   },
   'wasm-bindgen wasm-opt cbindgen bindgen': {

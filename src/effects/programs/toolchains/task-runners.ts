@@ -8,18 +8,10 @@ import { nearest, textOf } from '../../scripts/tasks/manifest';
 import { Mise, miseTools } from '../../scripts/tasks/mise';
 import type { Variables } from '../../scripts/tasks/task';
 import { TASKFILES, Taskfile } from '../../scripts/tasks/taskfile';
+import { LOOKS } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
 import { newDependency } from './dependencies';
-import {
-  builder,
-  CLEARS_CACHE,
-  GLOBAL_CONFIG,
-  GLOBAL_INSTALL,
-  INERT,
-  revealsToken,
-  settings,
-  unlistedCommand,
-} from './kinds';
+import { builder, CLEARS_CACHE, GLOBAL_CONFIG, GLOBAL_INSTALL, revealsToken, settings, unlistedCommand } from './kinds';
 import { exists, installsUnder, isForeign, worksIn } from './places';
 
 const ASSIGNMENT = /^([\w.-]+)[:+?]*=(.*)$/s;
@@ -151,7 +143,7 @@ const mise: Program = {
   does: (call, args) => (args.operands.length === 0 || miseRun(call, args) ? undefined : unlistedCommand(call, args)),
   subcommands: {
     'run r watch w': MISE_RUN,
-    'tasks task t': { subcommands: { 'run r': MISE_RUN, 'ls info deps validate': INERT, add: builder() } },
+    'tasks task t': { subcommands: { 'run r': MISE_RUN, 'ls info deps validate': LOOKS, add: builder() } },
     'exec x': {
       options: { '-c --command': 'run' },
       does: (call, { operands, beforeDashes = operands.length }) => {
@@ -163,7 +155,7 @@ const mise: Program = {
     'use u unuse local unset': MISE_PIN,
     'fmt lock': builder(),
     'ls list ls-remote current latest which where outdated doctor dr version v registry search tool bin-paths help usage completion reshim activate deactivate hook-env backends':
-      INERT,
+      LOOKS,
     'env e': { does: revealsToken },
     'settings config cfg alias plugins plugin p': settings('ls list get ls-remote'),
     cache: settings('path', CLEARS_CACHE),

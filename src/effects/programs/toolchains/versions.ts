@@ -1,6 +1,8 @@
 /** Managers of toolchain versions. mise is among the task runners. */
+
+import { LOOKS } from '../outcomes';
 import type { Program, Programs } from '../program';
-import { GLOBAL_CONFIG, GLOBAL_INSTALL, INERT, runner } from './kinds';
+import { GLOBAL_CONFIG, GLOBAL_INSTALL, runner } from './kinds';
 import { worksIn } from './places';
 
 const QUERIES =
@@ -24,12 +26,12 @@ const PIN: Program = {
 };
 
 const COMMANDS: Programs = {
-  [`${QUERIES} use shell deactivate`]: INERT,
+  [`${QUERIES} use shell deactivate`]: LOOKS,
   'install i': INSTALL,
   'uninstall update upgrade selfupdate': GLOBAL_INSTALL,
   'global default alias unalias': DEFAULT_VERSION,
   'local pin set': PIN,
-  plugin: { subcommands: { list: INERT, 'add remove update': GLOBAL_INSTALL } },
+  plugin: { subcommands: { list: LOOKS, 'add remove update': GLOBAL_INSTALL } },
 };
 
 export const versions: Programs = {

@@ -12,21 +12,18 @@ import {
   selectPackages,
 } from '../../../scripts/tasks/package-json';
 import { withArguments } from '../../../scripts/tasks/task';
+import { commandName, LOOKS, reportMachine, SIGNS_IN } from '../../outcomes';
 import type { Arguments, Program, Programs } from '../../program';
 import { registry } from '../dependencies';
 import {
   CHANGE_REGISTRY,
   CLEARS_CACHE,
-  changesMachine,
-  commandOf,
   GLOBAL_CONFIG,
-  INERT,
-  INSTALLS_GLOBALLY,
+  installsGlobally,
   isOn,
   type Options,
   PUBLISH,
   revealsToken,
-  SIGN_IN,
   settings,
 } from '../kinds';
 import { output, outputFile, worksIn } from '../places';
@@ -81,7 +78,7 @@ function installs(specsOf: (args: Arguments) => string[], scripts: boolean): Pro
     does: (call, args) => {
       if (isOn(args, '--dry-run')) return;
       if (isGlobal(args)) {
-        changesMachine(call, `${commandOf(call, args)} -g`, INSTALLS_GLOBALLY);
+        installsGlobally(call, `${commandName(call, args)} -g`);
         for (const spec of specsOf(args)) needsPackage(call, spec);
       } else install(call, specsOf(args), { scripts: scripts && !isOn(args, '--ignore-scripts') });
     },
@@ -162,12 +159,12 @@ export const PACK = lifecycle('prepack prepare postpack', {
   options: { '--pack-destination --destination': output, '--out --filename': outputFile },
 });
 export const CACHE: Program = {
-  subcommands: { 'ls list dir verify view path status': INERT, 'clean clear rm delete prune add': CLEARS_CACHE },
+  subcommands: { 'ls list dir verify view path status': LOOKS, 'clean clear rm delete prune add': CLEARS_CACHE },
 };
 export const REGISTRY_ADMIN = settings('ls list get list-packages ls-packages ls-collaborators', CHANGE_REGISTRY);
 export const PKG: Program = {
   subcommands: {
-    get: INERT,
+    get: LOOKS,
     'set delete fix': {
       operands: (call, word) => {
         const name = /^\w*ependencies[.[]([^=\]]+)\]?=/.exec(word)?.[1];
@@ -181,7 +178,7 @@ export const PKG: Program = {
 export const SHARED: Programs = {
   'install i add': ADD,
   'uninstall remove rm un update up upgrade dedupe prune rebuild rb patch patch-commit import': CHANGE,
-  'ls list ll la why outdated view info show v search help root bin prefix whoami ping doctor licenses': INERT,
+  'ls list ll la why outdated view info show v search help root bin prefix whoami ping doctor licenses': LOOKS,
   audit: {
     does: (call, args) => (args.operands.includes('fix') || args.has('--fix') ? worksIn(call) : undefined),
     flags: '--fix',
@@ -191,7 +188,7 @@ export const SHARED: Programs = {
       const isLocal =
         args.operands.length > 0 && args.operands.every((word) => /^[./]/.test(word)) && call.name !== 'npm';
       if (isLocal && !isGlobal(args)) install(call, args.operands, { scripts: false });
-      else changesMachine(call, commandOf(call, args), 'Links a package for the whole machine');
+      else reportMachine(call, commandName(call, args), 'Links a package for the whole machine.');
     },
   },
   'init create': {
@@ -201,7 +198,7 @@ export const SHARED: Programs = {
   publish: lifecycle('prepublishOnly prepack prepare postpack publish postpublish', PUBLISH),
   'unpublish deprecate undeprecate': CHANGE_REGISTRY,
   'owner dist-tag dist-tags access team org token profile': REGISTRY_ADMIN,
-  'login logout adduser': SIGN_IN,
+  'login logout adduser': SIGNS_IN,
 };
 
 export const NODE_MANAGER: Programs = {

@@ -3,9 +3,10 @@ import type { Call } from '../../../call';
 import { json, nearest, readTasks, textAt, textsAt, valueAt } from '../../../scripts/tasks/manifest';
 import { currentPackage, runScript } from '../../../scripts/tasks/package-json';
 import { inTask, isNamed, withArguments } from '../../../scripts/tasks/task';
+import { LOOKS } from '../../outcomes';
 import type { Arguments, Program, Programs } from '../../program';
 import { isAddress, isDeclared, listedBy } from '../dependencies';
-import { builder, formatter, GLOBAL_INSTALL, INERT, linter, PUBLISH } from '../kinds';
+import { builder, formatter, GLOBAL_INSTALL, linter, PUBLISH } from '../kinds';
 import { code, output, outputFile, worksIn } from '../places';
 import { needsPackage, runPackage } from './packages';
 
@@ -73,7 +74,7 @@ export const deno: Programs = {
       },
       fmt: formatter('--check'),
       lint: linter('--fix'),
-      'info types completions help': INERT,
+      'info types completions help': LOOKS,
       'upgrade uninstall': GLOBAL_INSTALL,
       publish: PUBLISH,
     },

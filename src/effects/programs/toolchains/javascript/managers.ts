@@ -2,9 +2,10 @@ import type { Stream } from '../../../../shell/text';
 import type { Call } from '../../../call';
 import { selectPackages } from '../../../scripts/tasks/package-json';
 import { withArguments } from '../../../scripts/tasks/task';
+import { LOOKS, SIGNS_IN } from '../../outcomes';
 import type { Arguments, Program, Programs } from '../../program';
 import { newDependency } from '../dependencies';
-import { builder, GLOBAL_INSTALL, INERT, PUBLISH, SIGN_IN, settings } from '../kinds';
+import { builder, GLOBAL_INSTALL, PUBLISH, settings } from '../kinds';
 import { code, exists, output, outputFile, source, worksIn } from '../places';
 import {
   ADD,
@@ -31,13 +32,14 @@ import {
 } from './commands';
 
 const npm: Program = {
+  abbreviates: true,
   flags: `${FLAGS} ${QUIET_FLAGS}`,
   options: { ...COMMON, '--prefix -C': 'folder', '-w --workspace': 'text' },
   subcommands: {
     ...NODE_MANAGER,
     'ci clean-install in ins inst isntall': ADD,
     'r ddp shrinkwrap': CHANGE,
-    'explain query fund docs repo bugs home diff sbom find-dupes help-search completion s se find stars': INERT,
+    'explain query fund docs repo bugs home diff sbom find-dupes help-search completion s se find stars': LOOKS,
     'run run-script rum urn': inPackages((call, { operands, doubtful }) => {
       if (!script(call, operands) && doubtful.has(0)) script(call, operands.slice(1));
     }),
@@ -55,12 +57,13 @@ const npm: Program = {
 
 const pnpm: Program = {
   ...RUN,
+  abbreviates: true,
   flags: `${FLAGS} ${QUIET_FLAGS} -w`,
   options: { ...COMMON, '-C --dir --prefix': 'folder', '--filter -F --filter-prod --resume-from': 'text' },
   subcommands: {
     ...NODE_MANAGER,
     'fetch ci approve-builds patch-remove': CHANGE,
-    'ignored-builds cat-file cat-index find-hash peers': INERT,
+    'ignored-builds cat-file cat-index find-hash peers': LOOKS,
     'run run-script': RUN,
     'test t tst': namedScript('test'),
     exec: EXEC,
@@ -85,7 +88,7 @@ const yarn: Program = {
   subcommands: {
     ...NODE_MANAGER,
     'upgrade-interactive autoclean unplug constraints': CHANGE,
-    'check explain versions': INERT,
+    'check explain versions': LOOKS,
     run: RUN,
     exec: {
       optionsFirst: true,
@@ -98,7 +101,7 @@ const yarn: Program = {
     set: { subcommands: { 'version resolution': CHANGE } },
     tag: REGISTRY_ADMIN,
     npm: {
-      subcommands: { 'info whoami audit': INERT, publish: PUBLISH, 'login logout': SIGN_IN, tag: REGISTRY_ADMIN },
+      subcommands: { 'info whoami audit': LOOKS, publish: PUBLISH, 'login logout': SIGNS_IN, tag: REGISTRY_ADMIN },
     },
     workspace: {
       optionsFirst: true,
@@ -106,7 +109,7 @@ const yarn: Program = {
     },
     workspaces: {
       subcommands: {
-        'list info': INERT,
+        'list info': LOOKS,
         focus: CHANGE,
         'foreach run': {
           optionsFirst: true,
@@ -165,7 +168,7 @@ const bun: Program = {
     },
     pm: {
       subcommands: {
-        'ls bin hash hash-string hash-print whoami view why untrusted default-trusted scan': INERT,
+        'ls bin hash hash-string hash-print whoami view why untrusted default-trusted scan': LOOKS,
         'trust migrate': CHANGE,
         cache: CACHE,
         pack: PACK,

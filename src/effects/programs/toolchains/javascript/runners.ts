@@ -10,8 +10,9 @@ import {
   withDependencies,
 } from '../../../scripts/tasks/package-json';
 import { inTask, isNamed, matchingPaths, wildcard, withArguments } from '../../../scripts/tasks/task';
+import { LOOKS } from '../../outcomes';
 import type { Arguments, Program, Programs } from '../../program';
-import { builder, INERT, PUBLISH, RELEASE, runner } from '../kinds';
+import { builder, PUBLISH, RELEASE, runner } from '../kinds';
 import { code, fixedPart, freshOutput, output, project, worksIn } from '../places';
 import { needsPackage } from './packages';
 
@@ -186,7 +187,7 @@ export const runners: Programs = {
     },
     subcommands: {
       'run watch': TURBO_RUN,
-      'ls query info daemon bin telemetry boundaries': INERT,
+      'ls query info daemon bin telemetry boundaries': LOOKS,
       'prune gen generate': builder({ '--out-dir': output }),
       'login logout link unlink': {
         does: (call, args) => call.unknown('Connects the project to a remote cache.', args.subcommand),
@@ -216,7 +217,7 @@ export const runners: Programs = {
       'run-many affected': {
         does: (call, args) => nxRun(call, [...listIn(args, '-t'), ...args.operands], listIn(args, '-p')),
       },
-      'show list report graph reset daemon': INERT,
+      'show list report graph reset daemon': LOOKS,
       'generate g format format:write format:check sync migrate repair': builder(),
       add: { operands: needsPackage },
       exec: runner(),
@@ -239,7 +240,7 @@ export const runners: Programs = {
             (folder) => void call.in(folder).shell(args.operands.join(' ')),
           ),
       },
-      'list ls changed diff info': INERT,
+      'list ls changed diff info': LOOKS,
       'bootstrap clean link': builder(),
       publish: PUBLISH,
       version: RELEASE,

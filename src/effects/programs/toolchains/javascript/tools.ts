@@ -1,4 +1,6 @@
 /** JavaScript's compilers, bundlers, dev servers, test runners, linters and formatters. */
+
+import { LOOKS, SIGNS_IN } from '../../outcomes';
 import type { Program, Programs } from '../../program';
 import {
   builder,
@@ -6,15 +8,11 @@ import {
   DEPLOY,
   formatter,
   GLOBAL_INSTALL,
-  INERT,
   INSTALL_HOOKS,
-  irreversible,
   linter,
-  machine,
   type Options,
   PUBLISH,
   RELEASE,
-  SIGN_IN,
   unlistedCommand,
 } from '../kinds';
 import { code, freshOutput, output, outputFile, project, source } from '../places';
@@ -37,7 +35,7 @@ function framework(commands: string, more: Programs = {}, options: Options = {})
       '--cwd --root': project,
       ...options,
     },
-    subcommands: { [commands]: builder(), 'info help version': INERT, ...more },
+    subcommands: { [commands]: builder(), 'info help version': LOOKS, ...more },
   };
 }
 
@@ -102,7 +100,7 @@ export const tools: Programs = {
     ],
     options: { '-I --load-path -s --style': 'text' },
   },
-  next: framework('dev build start lint typegen export analyze', { telemetry: INERT }),
+  next: framework('dev build start lint typegen export analyze', { telemetry: LOOKS }),
   'nuxt nuxi': framework('dev build generate preview prepare typecheck analyze cleanup test add'),
   astro: framework('dev build preview check sync', { add: ADD_PACKAGES }),
   ng: framework(
@@ -120,7 +118,7 @@ export const tools: Programs = {
     ),
   expo: framework('start export prebuild lint config customize run:ios run:android', {
     install: ADD_PACKAGES,
-    'login logout': SIGN_IN,
+    'login logout': SIGNS_IN,
     publish: PUBLISH,
   }),
   'react-native': framework(
@@ -128,13 +126,6 @@ export const tools: Programs = {
     {},
     { '--bundle-output': outputFile, '--assets-dest': output },
   ),
-  eas: {
-    subcommands: {
-      'whoami config build:list build:view': INERT,
-      'submit update deploy': DEPLOY,
-      'login logout': SIGN_IN,
-    },
-  },
   tauri: framework('dev build bundle icon', { add: ADD_PACKAGES }),
   'electron-builder': builder(
     { ...CONFIG, '-p --publish': 'text' },
@@ -178,7 +169,7 @@ export const tools: Programs = {
   },
   cypress: {
     options: { '-P --project': project, '-s --spec -C --config-file': code },
-    subcommands: { 'run open': builder(), 'install verify info version': INERT },
+    subcommands: { 'run open': builder(), 'install verify info version': LOOKS },
   },
 
   'eslint eslint_d oxlint xo standard tslint': linter(
@@ -212,7 +203,7 @@ export const tools: Programs = {
     subcommands: {
       'check lint format ci': biomeCheck,
       'init migrate': builder(),
-      'version rage explain search start stop clean': INERT,
+      'version rage explain search start stop clean': LOOKS,
     },
   },
   dprint: { options: CONFIG, subcommands: { fmt: formatter(), check: linter() } },
@@ -226,22 +217,21 @@ export const tools: Programs = {
   'wait-on': {
     operands: (call, word) => (/^https?(-get)?:/.test(word) ? call.connect(word.replace('-get:', ':')) : undefined),
   },
-  'only-allow is-ci': INERT,
-  'kill-port fkill': machine('Ends processes that this session may not have started'),
+  'only-allow is-ci': LOOKS,
 
   changeset: {
     subcommands: { 'add init version status pre tag': builder({ '--output': outputFile }), publish: PUBLISH },
     does: unlistedCommand,
   },
-  'semantic-release release-it np bumpp': irreversible('Makes a release', '--dry-run --preview'),
+  'semantic-release release-it np bumpp': RELEASE,
   'gh-pages surge': DEPLOY,
   'vsce ovsx': {
     subcommands: {
       'package ls': builder({ '-o --out': outputFile }),
-      'show search': INERT,
+      'show search': LOOKS,
       publish: PUBLISH,
       unpublish: CHANGE_REGISTRY,
-      'login logout': SIGN_IN,
+      'login logout': SIGNS_IN,
     },
   },
   jsr: { subcommands: { publish: PUBLISH, 'add install i': ADD_PACKAGES } },

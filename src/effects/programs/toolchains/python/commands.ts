@@ -30,7 +30,7 @@ function hasEnvironment(call: Call): boolean {
 }
 
 export const PIP_INSTALL: Program = {
-  flags: `${GLOBAL_FLAGS} --dry-run -U --upgrade`,
+  flags: `${GLOBAL_FLAGS} --dry-run -U --upgrade --pre --reinstall`,
   options: PIP_OPTIONS,
   does: (call, args) => {
     usesIndexes(call);

@@ -2,24 +2,21 @@
 import type { Call } from '../../../call';
 import { nearest, readTasks, textAt, textsAt, toml, valueAt } from '../../../scripts/tasks/manifest';
 import { inTask, withArguments } from '../../../scripts/tasks/task';
+import { commandName, LOOKS, SIGNS_IN } from '../../outcomes';
 import type { Arguments, Program, Programs } from '../../program';
 import { isAddress, newDependency, registry } from '../dependencies';
 import {
   builder,
   CLEARS_CACHE,
   CREDENTIAL_KEY,
-  changesMachine,
-  commandOf,
   formatter,
   GLOBAL_CONFIG,
   GLOBAL_INSTALL,
-  INERT,
-  INSTALLS_GLOBALLY,
+  installsGlobally,
   type Options,
   PUBLISH,
   revealsToken,
   runner,
-  SIGN_IN,
   settings,
 } from '../kinds';
 import { isForeign, output, outputFile, project, source, worksIn } from '../places';
@@ -90,11 +87,11 @@ const uv: Program = {
       },
     },
     tool: {
-      subcommands: { run: TOOL_RUN, 'list dir': INERT, 'install uninstall upgrade update-shell': GLOBAL_INSTALL },
+      subcommands: { run: TOOL_RUN, 'list dir': LOOKS, 'install uninstall upgrade update-shell': GLOBAL_INSTALL },
     },
     python: {
       subcommands: {
-        'list find dir': INERT,
+        'list find dir': LOOKS,
         pin: {
           flags: '--global',
           does: (call, args) => (args.has('--global') ? GLOBAL_CONFIG.does?.(call, args) : worksIn(call)),
@@ -102,10 +99,10 @@ const uv: Program = {
         'install uninstall upgrade update-shell': GLOBAL_INSTALL,
       },
     },
-    'tree help': INERT,
+    'tree help': LOOKS,
     cache: CACHE,
     self: settings('version', GLOBAL_INSTALL),
-    auth: { subcommands: { token: { does: revealsToken }, 'login logout': SIGN_IN, dir: INERT } },
+    auth: { subcommands: { token: { does: revealsToken }, 'login logout': SIGNS_IN, dir: LOOKS } },
     publish: PUBLISH,
   },
 };
@@ -150,7 +147,7 @@ const PROJECT_MANAGER: Programs = {
   add: ADD,
   'init new': builder({}, { operands: project }),
   build: BUILD,
-  'show list info search graph outdated about help requirements verify tree status dep': INERT,
+  'show list info search graph outdated about help requirements verify tree status dep': LOOKS,
   config: { flags: '--local --unset', does: configure },
   cache: CACHE,
   self: settings('show list', GLOBAL_INSTALL),
@@ -160,7 +157,7 @@ const PROJECT_MANAGER: Programs = {
 function changesCondaEnvironment(call: Call, args: Arguments): void {
   const prefix = args.value('--prefix');
   if (args.has('--dry-run')) return;
-  if (prefix === undefined || isForeign(call, prefix)) changesMachine(call, commandOf(call, args), INSTALLS_GLOBALLY);
+  if (prefix === undefined || isForeign(call, prefix)) installsGlobally(call, commandName(call, args));
   else for (const spec of args.operands) newDependency(call, 'conda', spec.replace(/[<>=].*/s, ''));
 }
 
@@ -186,7 +183,7 @@ export const managers: Programs = {
   pipx: {
     subcommands: {
       run: TOOL_RUN,
-      'list environment': INERT,
+      'list environment': LOOKS,
       'install uninstall upgrade upgrade-all reinstall reinstall-all uninstall-all inject ensurepath': GLOBAL_INSTALL,
     },
   },
@@ -196,8 +193,8 @@ export const managers: Programs = {
     subcommands: {
       ...PROJECT_MANAGER,
       run: RUN,
-      env: { subcommands: { 'info list activate': INERT, 'use remove': SYNC } },
-      source: { subcommands: { show: INERT, 'add remove': builder({}, { operands: registry }) } },
+      env: { subcommands: { 'info list activate': LOOKS, 'use remove': SYNC } },
+      source: { subcommands: { show: LOOKS, 'add remove': builder({}, { operands: registry }) } },
     },
   },
   'pdm rye': {
@@ -243,11 +240,11 @@ export const managers: Programs = {
     flags: '-y --yes -q --quiet',
     options: { '-n --name': 'text', '-p --prefix': 'text' },
     subcommands: {
-      'list info search doctor compare activate deactivate shell shell.bash shell.zsh repoquery': INERT,
+      'list info search doctor compare activate deactivate shell shell.bash shell.zsh repoquery': LOOKS,
       'install create update upgrade remove uninstall': CONDA_CHANGE,
       env: {
         subcommands: {
-          list: INERT,
+          list: LOOKS,
           export: { options: { '-f --file': outputFile } },
           'create update remove': CONDA_CHANGE,
         },
@@ -263,7 +260,7 @@ export const managers: Programs = {
       clean: CLEARS_CACHE,
     },
   },
-  twine: { subcommands: { check: INERT, 'upload register': PUBLISH } },
+  twine: { subcommands: { check: LOOKS, 'upload register': PUBLISH } },
   'flit maturin': { subcommands: { 'build develop install sdist': BUILD, 'publish upload': PUBLISH } },
   'build pyproject-build': BUILD,
 };

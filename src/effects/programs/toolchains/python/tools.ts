@@ -1,7 +1,8 @@
 /** Python's test runners, linters, formatters and servers. */
 import type { Call } from '../../../call';
+import { LOOKS } from '../../outcomes';
 import type { Program, Programs } from '../../program';
-import { builder, DROP_DATA, formatter, INERT, linter, type Options, unlistedCommand } from '../kinds';
+import { builder, DROP_DATA, formatter, linter, type Options, unlistedCommand } from '../kinds';
 import { code, freshOutput, output, outputFile, partOf, project, source, worksIn } from '../places';
 
 const PYTHON = 'py pyi ipynb';
@@ -28,7 +29,7 @@ const NOTEBOOKS: Program = builder({ '--output': outputFile, '--output-dir': out
 
 export const tools: Programs = {
   'pytest py.test ptw': builder({
-    '-k -m -n -W --tb --maxfail --deselect --ignore --ignore-glob --durations --timeout -r': 'text',
+    '-k -m -n -W --tb --maxfail --cov --deselect --ignore --ignore-glob --durations --timeout -r': 'text',
     '-c --config-file --rootdir --confcutdir -p --cov-config': code,
     '--junitxml --junit-xml --html --log-file --report-log --json-report-file --benchmark-json': outputFile,
     '--cov-report': partOf(/^(?!term)\w+:(.*)/s, outputFile),
@@ -70,7 +71,7 @@ export const tools: Programs = {
     subcommands: {
       check: linter('--fix --fix-only --add-noqa', {}, PYTHON),
       format: formatter('--check --diff', {}, PYTHON),
-      'rule config linter version clean analyze help': INERT,
+      'rule config linter version clean analyze help': LOOKS,
     },
   },
   'black isort pyupgrade ufmt': formatter(
@@ -94,13 +95,13 @@ export const tools: Programs = {
   }),
   'pip-audit pipdeptree': { options: { '-r --requirement': source, '-o --output': outputFile } },
   'uvicorn gunicorn hypercorn daphne granian': SERVER,
-  'fastapi streamlit': { subcommands: { 'dev run': SERVER, version: INERT } },
+  'fastapi streamlit': { subcommands: { 'dev run': SERVER, version: LOOKS } },
   flask: { options: SERVER.options, flags: '--debug', subcommands: { 'run routes': SERVER } },
   'django-admin django': {
     subcommands: {
       'test check runserver makemigrations showmigrations sqlmigrate migrate collectstatic makemessages compilemessages startapp startproject':
         builder(),
-      'version help': INERT,
+      'version help': LOOKS,
       'flush reset_db': DROP_DATA,
     },
   },
