@@ -11,16 +11,14 @@ export function launchBrowser(profile) {
   return chromium.launch({ ...(executablePath ? { executablePath } : { channel: 'chrome' }), env: profile.env, args });
 }
 
-/** `open(folder, payload)` resolves to a window's page. `prepare` sees the page before it loads. */
-export async function startWorkbench(editor, profile) {
-  return editor.kind === 'server' ? inBrowser(editor, profile) : onDesktop(editor, profile);
+/** `open(folder, query)` resolves to a window's page. `serverArgs` are for code-server. */
+export async function startWorkbench(editor, profile, serverArgs = []) {
+  return editor.kind === 'server' ? inBrowser(editor, profile, serverArgs) : onDesktop(editor, profile);
 }
 
-async function inBrowser(editor, profile) {
+async function inBrowser(editor, profile, args) {
   const address = `127.0.0.1:${await freePort()}`;
-  // Without the last option the workbench ignores a payload.
-  const args = ['--bind-addr', address, '--auth', 'none', '--vscode-option', 'enable-smoke-test-driver'];
-  const server = startEditor(editor, profile, args);
+  const server = startEditor(editor, profile, ['--bind-addr', address, '--auth', 'none', ...args]);
   const browser = await launchBrowser(profile);
   const context = await browser.newContext({ viewport: VIEWPORT });
   await server.until(() => fetch(`http://${address}/healthz`));
