@@ -2,8 +2,9 @@
 import { parseArgs } from 'node:util';
 import { allEvents } from '../history/all-events';
 import { oldestFirst } from '../history/chain';
+import { digestOf } from '../history/digest';
 import { Layout } from '../history/layout';
-import { digestOf, existingSession, storedSessions } from '../history/sessions';
+import { existingSession, storedSessions } from '../history/sessions';
 import { stateFolder } from '../host/scope';
 import type { Change, HistoryEvent } from '../model/event';
 import { actionText, agentName, count, decisionText, duration, isFileChange, oneLine } from '../model/narration';

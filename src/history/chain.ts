@@ -8,9 +8,10 @@ import { OWNER_FILE, sha256 } from '../host/state-file';
 import type { HistoryEvent } from '../model/event';
 import type { ChainFiles } from './layout';
 import { blocksBackward, blocksForward, linesOf, readRange } from './lines';
+import { isReadable } from './readable';
 
 /** It cannot occur inside a record, since quotes in text are escaped and nothing else has the key `v`. */
-export const RECORD_START = '{"v":';
+const RECORD_START = '{"v":';
 const SEAL = /,"hash":"([0-9a-f]{64})"\}$/;
 const SEAL_LENGTH = ',"hash":""}'.length + 64;
 const HEAD_LENGTH = 256;
@@ -55,7 +56,7 @@ export function recordText(line: string): string {
   return line.includes(RECORD_START, 1) ? line.slice(line.lastIndexOf(RECORD_START)) : line;
 }
 
-export function parseRecord(line: string): ChainRecord | undefined {
+function parseRecord(line: string): ChainRecord | undefined {
   try {
     const record = JSON.parse(recordText(line));
     const fields = [record.id, record.time, record.session, record.type, record.hash];
@@ -65,8 +66,18 @@ export function parseRecord(line: string): ChainRecord | undefined {
   }
 }
 
-export function recordsIn(bytes: Buffer): ChainRecord[] {
-  return linesOf(bytes).flatMap((line) => parseRecord(line) ?? []);
+/** Those that this release can read. */
+export function recordsIn(bytes: Buffer, isWanted?: (line: string) => boolean): ChainRecord[] {
+  const records: ChainRecord[] = [];
+  for (const line of linesOf(bytes)) {
+    const record = !isWanted || isWanted(line) ? parseRecord(line) : undefined;
+    if (record && isReadable(record)) records.push(record);
+  }
+  return records;
+}
+
+export function isIntact(record: HistoryEvent): boolean {
+  return checkSeal(JSON.stringify(record))?.intact === true;
 }
 
 export function* oldestFirst(log: string): Generator<ChainRecord> {
@@ -103,7 +114,7 @@ function catchUp(files: ChainFiles, head: Head): Head {
   const tips = new Set(head.tips);
   let { size } = head;
   for (const block of blocksForward(files.log, size)) {
-    for (const record of recordsIn(block.bytes)) {
+    for (const record of linesOf(block.bytes).flatMap((line) => parseRecord(line) ?? [])) {
       for (const hash of record.prev) tips.delete(hash);
       tips.add(record.hash);
     }

@@ -3,9 +3,10 @@ import { actionText, count, decisionText, oneLine, shortPath, standingOf } from 
 import type { ActionRecord } from '../model/timeline';
 import { visible } from '../model/visible';
 import { newestFirst, oldestFirst } from './chain';
+import { type Digest, digestOf } from './digest';
 import type { Layout, SessionFiles } from './layout';
 import { entriesOf } from './records';
-import { type Digest, digestOf, existingSession } from './sessions';
+import { existingSession } from './sessions';
 
 export type ExportFormat = 'jsonl' | 'markdown';
 
@@ -38,7 +39,7 @@ function* markdown(files: SessionFiles, { summary, files: changed }: Digest): Ge
     } else if (judged.action.kind === 'command') commands.add(`${what}${ending(entry.record)}`);
   }
   const changes = new Latest();
-  for (const { path, kind, surprise } of changed.toSorted((a, b) => (a.path < b.path ? 1 : -1))) {
+  for (const { path, kind, surprise } of [...changed.values()].sort((a, b) => (a.path < b.path ? 1 : -1))) {
     changes.add(`${code(shortPath(path, roots))} ${kind}${surprise ? ' (not predicted)' : ''}`);
   }
 

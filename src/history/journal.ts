@@ -1,7 +1,7 @@
 /** Appends events to a session's log and to the ledger. */
-import { closeSync, mkdirSync, openSync, statSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { causeOf } from '../host/errors';
+import { causeOf, codeOf } from '../host/errors';
 import { keyOf, OWNER_FILE, OWNER_FOLDER } from '../host/state-file';
 import { EVENT_VERSION, type EventBody, type HistoryEvent, type LedgerEntry } from '../model/event';
 import { append } from './chain';
@@ -28,7 +28,7 @@ function write(layout: Layout, files: ChainFiles, session: string, body: EventBo
   const id = newEventId(keyOf(session));
   const event: HistoryEvent = { v: EVENT_VERSION, id, time: new Date().toISOString(), session, ...body };
   try {
-    if (!hasEvents(files)) start(layout, files, session);
+    if (!hasEvents(files) || !existsSync(files.head)) start(layout, files, session);
     append(files, event);
     return id;
   } catch (error) {
@@ -39,9 +39,19 @@ function write(layout: Layout, files: ChainFiles, session: string, body: EventBo
 
 /** In this order, a kill at any point leaves nothing that looks like tampering. */
 function start(layout: Layout, files: ChainFiles, session: string): void {
-  for (const file of [files.head, files.log]) {
-    mkdirSync(dirname(file), { recursive: true, mode: OWNER_FOLDER });
-    closeSync(openSync(file, 'a', OWNER_FILE));
+  const fresh = create(files.head);
+  create(files.log);
+  if (files !== layout.ledger) writeLedger(layout, session, { type: 'opened', fresh });
+}
+
+/** False if it was there. Of writers that race, only one makes it. */
+function create(file: string): boolean {
+  mkdirSync(dirname(file), { recursive: true, mode: OWNER_FOLDER });
+  try {
+    closeSync(openSync(file, 'wx', OWNER_FILE));
+    return true;
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+    return false;
   }
-  if (files !== layout.ledger) writeLedger(layout, session, { type: 'opened' });
 }

@@ -2,7 +2,7 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { unlessMissing } from '../host/errors';
 
-const NEWLINE = 10;
+export const NEWLINE = 10;
 const BLOCK = 128 * 1024;
 
 /** Whole lines, each with its line break, and the offsets that they lie between. */

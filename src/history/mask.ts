@@ -2,6 +2,8 @@
 
 const NAME = String.raw`(?:passw(?:or)?d|passphrase|[_-]pwd|[_-]pass|secret|token|credentials?|(?:api|access|private|secret|account|signing|encryption|license|master)[_-]?key|_key|[_-]auth)(?:[_-]?(?:base|value|key|id|\d+))?`;
 const VALUE = String.raw`(?:\\?"([^"\n]{1,4096}?)\\?"|'([^'\n]{1,4096})'|([^\s"'\`;&|<>(),\\]+))`;
+/** In prose, only a space ends a secret. */
+const WORD = String.raw`(?:"([^"\n]{1,4096})"|'([^'\n]{1,4096})'|([^\s"']+))`;
 const SAME_COMMAND = String.raw`\b[^\n;&|]{0,300}?\s`;
 
 /** In each, the first group that matches is the secret. */
@@ -18,9 +20,12 @@ const PATTERNS = [
   /\b(?:authorization|cookie)\\?["']?: {0,4}\\?["']?(?:(?:bearer|basic|token) )?([^\n"'\\]+)/dgi,
   /\bbearer ((?=[a-z]{0,40}[\d._-])[\w.~+/=-]{8,})/dgi,
   new RegExp(String.raw`${NAME}\\?["']?(?:=| = |: {0,4})${VALUE}`, 'dgi'),
-  new RegExp(String.raw`(?:\s--?[\w-]{0,30}?|\bset [\w./:-]{0,80}?)${NAME} (?!-)${VALUE}`, 'dgi'),
   new RegExp(
-    String.raw`\b(?:password|passphrase|token|secret|key) (?:is:? )?(?=["']?[^\s/]{0,40}\d)(?=[^\s/]{8})${VALUE}`,
+    String.raw`(?:\s--?[\w-]{0,30}?|\b(?:set|setenv|setx) (?:-\w{1,10} )?[\w./:-]{0,80}?)${NAME} (?!-)${VALUE}`,
+    'dgi',
+  ),
+  new RegExp(
+    String.raw`\b(?:password|passphrase|token|secret|key) (?:is:? )?(?=["']?[^\s/]{0,40}\d)(?=[^\s/]{8})${WORD}`,
     'dgi',
   ),
   new RegExp(String.raw`\b(?:identified by|password) (?=')${VALUE}`, 'dgi'),
@@ -30,6 +35,11 @@ const PATTERNS = [
   ),
   new RegExp(String.raw`\b(?:mysql\w{0,10}|mariadb)${SAME_COMMAND}-p${VALUE}`, 'dg'),
   new RegExp(String.raw`\b(?:sshpass|login|mongosh)${SAME_COMMAND}-p ?${VALUE}`, 'dg'),
+  new RegExp(String.raw`\s-pass(?:in|out)? ["']?pass:${VALUE}`, 'dg'),
+  new RegExp(
+    String.raw`\b(?:echo|printf) (?:-n |["']?%s["']? )?${VALUE} ?\|[^\n;&|]{0,300}?(?:--password-stdin|--with-token|sudo -S|gh secret set)`,
+    'dg',
+  ),
   new RegExp(String.raw`\bredis-cli${SAME_COMMAND}-a ${VALUE}`, 'dg'),
   new RegExp(String.raw`\bgh secret set${SAME_COMMAND}(?:-b|--body)[ =]${VALUE}`, 'dg'),
 ];

@@ -2,8 +2,8 @@
 import type { EventOf, HistoryEvent } from '../model/event';
 import { actionText, isFileChange, oneLine, standingOf } from '../model/narration';
 import type { ActionRecord, ActionRow, PromptRow, UndoRow } from '../model/timeline';
-import { parseRecord } from './chain';
-import { blocksBackward, linesOf } from './lines';
+import { recordsIn } from './chain';
+import { blocksBackward } from './lines';
 
 const INSTRUCTIONS =
   /\/(?:(?:AGENTS|CLAUDE|GEMINI|SKILL|copilot-instructions)(?:\.local|\.override)?\.md|[^/]+\.(?:instructions|prompt|agent)\.md|\.(?:cursor|windsurf|cline)rules(?:\/.*)?|\.(?:cursor|windsurf|claude)\/rules\/.*)$/;
@@ -68,10 +68,7 @@ export function findEntry(log: string, id: string): (Entry & { end: number }) | 
     for (const block of blocksBackward(log)) {
       end = block.end;
       if (!isRelevant(block.bytes)) continue;
-      for (const line of linesOf(block.bytes).filter(isRelevant).reverse()) {
-        const event = parseRecord(line);
-        if (event) yield event;
-      }
+      yield* recordsIn(block.bytes, isRelevant).reverse();
     }
   }
   for (const entry of entriesOf(relevant())) if (idOf(entry) === id) return { ...entry, end };

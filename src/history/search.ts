@@ -10,8 +10,8 @@ import { readCache, writeCache } from './caches';
 import { newestFirst, recordsIn } from './chain';
 import type { Layout } from './layout';
 import { blocksForward } from './lines';
-import { actionRow, type Entry, entriesOf, promptRow, type Subagents } from './records';
-import { digestOf, type StoredSession, sessionsFor } from './sessions';
+import { actionRow, type Entry, entriesOf, promptRow } from './records';
+import { type StoredSession, sessionsFor } from './sessions';
 
 const STRETCH = 512 * 1024;
 /** Words that stand for a verdict. No text yields them, since words are in lower case. */
@@ -28,42 +28,50 @@ interface Stretch {
   reach: number;
 }
 
-/** It yields between stretches too, with nothing, so that its caller can pause. */
+/** It often yields with nothing, so that its caller can pause. */
 export function* search(layout: Layout, query: Query): Generator<Hit | undefined> {
   const terms = wordsOf(query.text ?? '');
   const needed = [...terms, ...wordsOf(`${query.path ?? ''} ${query.changed ?? ''}`), MARKS[query.verdict ?? 'passed']];
+  const mayMatch = ({ from, to, words }: Stretch): boolean =>
+    !(query.since && to < query.since) &&
+    !(query.until && from >= query.until) &&
+    needed.every((word) => words.includes(word));
   for (const { files, start } of sessionsFor(layout, query)) {
     const { agent, roots } = start;
-    const stretches = yield* indexOf(files, roots);
-    let subagents: Subagents | undefined;
-    for (const stretch of stretches.reverse()) {
-      if ((query.since && stretch.to < query.since) || (query.until && stretch.from >= query.until)) continue;
-      if (!needed.every((word) => stretch.words.includes(word))) continue;
-      for (const entry of entriesOf(eventsFor(files.log, stretch))) {
-        if (!matches(entry, query, terms, roots)) continue;
-        if (entry.type === 'prompt') yield { row: promptRow(entry.event), agent, roots };
-        if (entry.type !== 'action') continue;
-        if (entry.record.judged.subagent) subagents ??= digestOf(files)?.subagents;
-        yield { row: actionRow(entry.record, roots, subagents ?? {}), agent, roots };
-      }
-      yield;
+    for (const entry of entriesOf(candidates(files, mayMatch))) {
+      if (!matches(entry, query, terms, roots)) yield;
+      else if (entry.type === 'prompt') yield { row: promptRow(entry.event), agent, roots };
+      else if (entry.type === 'action') yield { row: actionRow(entry.record, roots, {}), agent, roots };
     }
     yield;
   }
 }
 
-function* eventsFor(log: string, { start, end, reach }: Stretch): Generator<HistoryEvent> {
-  for (const event of newestFirst(log, reach, end)) if ('of' in event) yield event;
-  yield* newestFirst(log, end, start);
+/** Newest first: all that is not indexed yet, then the stretches that may match, with what became of their actions. */
+function* candidates(files: StoredSession, mayMatch: (stretch: Stretch) => boolean): Generator<HistoryEvent> {
+  const stretches = cachedIndex(files);
+  // An action in the last stretch may have ended since, so that one's words are out of date too.
+  if ((stretches.at(-1)?.end ?? 0) < files.size) stretches.pop();
+  let readFrom = stretches.at(-1)?.end ?? 0;
+  if (readFrom < files.size) yield* newestFirst(files.log, files.size, readFrom);
+  for (const { start, end, reach } of stretches.filter(mayMatch).reverse()) {
+    for (const event of newestFirst(files.log, Math.min(reach, readFrom), end)) if ('of' in event) yield event;
+    yield* newestFirst(files.log, end, start);
+    readFrom = start;
+  }
 }
 
-/** Brings a session's index up to date. */
-export function* indexOf(files: StoredSession, roots: string[]): Generator<undefined, Stretch[]> {
-  const cached = readCache<Stretch[]>(files.words) ?? [];
-  const indexed = cached.at(-1)?.end ?? 0;
-  if (indexed === files.size) return cached;
+function cachedIndex(files: StoredSession): Stretch[] {
+  const stretches = readCache<Stretch[]>(files.words) ?? [];
+  return (stretches.at(-1)?.end ?? 0) > files.size ? [] : stretches;
+}
+
+/** Brings a session's index up to date. It yields now and then, so that its caller can pause. */
+export function* updateIndex(files: StoredSession, roots: string[]): Generator<undefined> {
+  const cached = cachedIndex(files);
+  if (cached.at(-1)?.end === files.size) return;
   // The last two are made anew, since actions in them may have been unfinished.
-  const stretches = indexed > files.size ? [] : cached.slice(0, -2);
+  const stretches = cached.slice(0, -2);
   const open: { stretch: Stretch; words: Set<string> }[] = [];
   const unfinished = new Map<string, (typeof open)[number]>();
   const close = (): void => {
@@ -77,8 +85,8 @@ export function* indexOf(files: StoredSession, roots: string[]): Generator<undef
       if (open.length === 2) close();
       current = { stretch: { start, end, reach: end, from: '9', to: '', words: '' }, words: new Set() };
       open.push(current);
-      yield;
     }
+    yield;
     Object.assign(current.stretch, { end, reach: end });
     for (const event of recordsIn(bytes)) {
       if (event.type === 'action') unfinished.set(event.id, current);
@@ -91,7 +99,6 @@ export function* indexOf(files: StoredSession, roots: string[]): Generator<undef
   }
   while (open.length > 0) close();
   writeCache(files.words, stretches);
-  return stretches;
 }
 
 function indexedWords(event: HistoryEvent, roots: string[]): string[] {

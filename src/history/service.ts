@@ -7,18 +7,19 @@ import type { Handlers } from '../model/calls';
 import type { Change } from '../model/event';
 import type { HistoryCalls } from '../model/panel';
 import type { Hit, Retention, SessionSummary } from '../model/timeline';
+import { digestOf, wholeDigest } from './digest';
 import { type ExportFormat, exportSession } from './export';
 import type { Layout } from './layout';
 import { deleteSession, prune } from './retention';
-import { indexOf, search } from './search';
-import { digestOf, sessionsFor } from './sessions';
+import { search, updateIndex } from './search';
+import { sessionsFor } from './sessions';
 import { detailOf, timelineOf } from './timeline';
 import { previewUndo, undo } from './undo';
 import { type Verification, verify } from './verify';
 
 const HITS_AT_ONCE = 50;
 /** In milliseconds. */
-const SEARCH_TURN = 60;
+const TURN = 40;
 const BADGES_LAST = 24 * 3_600_000;
 const MOST_BADGES = 2000;
 const MOST_SESSIONS_BADGED = 20;
@@ -42,12 +43,20 @@ export interface ServiceCalls extends HistoryCalls {
 
 export function createService(layout: Layout): Handlers<ServiceCalls> {
   let searching: Generator<Hit | undefined> | undefined;
+  let indexing: Promise<void> | undefined;
+  const updateIndexes = (): Promise<void> => {
+    indexing ??= indexAll(layout).finally(() => {
+      indexing = undefined;
+    });
+    return indexing;
+  };
   return {
     sessions(query, limit) {
       const sessions: SessionSummary[] = [];
+      const until = performance.now() + TURN;
       for (const { files } of sessionsFor(layout, query)) {
         if (sessions.length === limit) return { sessions, hasMore: true };
-        const digest = digestOf(files);
+        const digest = digestOf(files, until);
         if (digest) sessions.push(digest.summary);
       }
       return { sessions, hasMore: false };
@@ -58,7 +67,7 @@ export function createService(layout: Layout): Handlers<ServiceCalls> {
         searching = search(layout, query);
       }
       const hits: Hit[] = [];
-      for (const until = performance.now() + SEARCH_TURN; hits.length < HITS_AT_ONCE && performance.now() < until; ) {
+      for (const until = performance.now() + TURN; hits.length < HITS_AT_ONCE && performance.now() < until; ) {
         const step = searching?.next();
         if (!step || step.done) return { hits, done: true };
         if (step.value) hits.push(step.value);
@@ -82,23 +91,27 @@ export function createService(layout: Layout): Handlers<ServiceCalls> {
       ),
     async tidy(retention) {
       await prune(layout, retention);
-      for (const { files, start } of sessionsFor(layout, {})) {
-        digestOf(files);
-        for (const _ of indexOf(files, start.roots)) await setImmediate();
-        await setImmediate();
-      }
+      await updateIndexes();
+      for (const { files } of sessionsFor(layout, {})) await wholeDigest(files);
     },
   };
 }
 
-function badges(layout: Layout, roots: string[]): Badge[] {
+async function indexAll(layout: Layout): Promise<void> {
+  for (const { files, start } of sessionsFor(layout, {})) {
+    for (const _ of updateIndex(files, start.roots)) await setImmediate();
+    await setImmediate();
+  }
+}
+
+async function badges(layout: Layout, roots: string[]): Promise<Badge[]> {
   const found = new Map<string, Badge>();
   let sessions = 0;
   for (const { files, start } of sessionsFor(layout, {
     roots,
     since: new Date(Date.now() - BADGES_LAST).toISOString(),
   })) {
-    for (const { path, kind, surprise } of digestOf(files)?.files ?? []) {
+    for (const { path, kind, surprise } of (await wholeDigest(files))?.files.values() ?? []) {
       if (!found.has(path) && found.size < MOST_BADGES) found.set(path, { path, kind, surprise, agent: start.agent });
     }
     if (++sessions === MOST_SESSIONS_BADGED) break;

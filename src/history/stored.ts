@@ -28,6 +28,8 @@ export function toStored(report: Report): EventBody {
     }
     case 'prompt':
       return { ...report, text: clean(report.text, mask) };
+    case 'subagent':
+      return { ...report, name: clean(report.name, mask) };
     case 'decision':
       return { ...report, note: clean(report.note, mask), grants: clean(report.grants, mask) };
     default:

@@ -98,6 +98,9 @@ export async function collect(
   for (let level = [path]; level.length > 0; ) {
     const next: string[] = [];
     for (const entry of await inBatches(level, async (path) => ({ path, stats: await statsOf(path) }))) {
+      // Node reads a name that is not UTF-8 with this character in it, and then cannot find the file.
+      if (!entry.stats && entry.path !== path && entry.path.includes('\uFFFD'))
+        throw new Error('a name in it is not valid UTF-8');
       if (!entry.stats) continue;
       found.push({ path: entry.path, stats: entry.stats });
       if (entry.stats.isFile()) bytes += entry.stats.size;

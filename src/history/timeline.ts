@@ -3,17 +3,19 @@ import { posix } from 'node:path';
 import { isAbsolute } from '../model/paths';
 import type { ActionDetail, ActionRecord, Cause, Row, Timeline } from '../model/timeline';
 import { newestFirst } from './chain';
+import { type Digest, digestOf } from './digest';
 import type { SessionFiles } from './layout';
 import { actionRow, entriesOf, findEntry, promptRow, undoRow } from './records';
-import { type Digest, digestOf } from './sessions';
 
 const MOST_FILES = 2000;
 const MOST_CAUSES = 4;
+/** In milliseconds. Rows need only the start of a digest, so they do not wait for a long one. */
+const COUNTING_TIME = 10;
 /** In actions. */
 const FARTHEST_CAUSE = 2000;
 
 export function timelineOf(files: SessionFiles, limit: number): Timeline {
-  const digest = digestOf(files);
+  const digest = digestOf(files, performance.now() + COUNTING_TIME);
   if (!digest) return { rows: [], hasEarlier: false, files: [] };
   const rows: Row[] = [];
   let hasEarlier = false;
@@ -23,13 +25,13 @@ export function timelineOf(files: SessionFiles, limit: number): Timeline {
     if (entry.type === 'action') rows.push(actionRow(entry.record, digest.summary.roots, digest.subagents));
     else rows.push(entry.type === 'prompt' ? promptRow(entry.event) : undoRow(entry));
   }
-  const changed = digest.files.slice(0, MOST_FILES).sort((a, b) => (a.path < b.path ? -1 : 1));
+  const changed = [...digest.files.values()].slice(0, MOST_FILES).sort((a, b) => (a.path < b.path ? -1 : 1));
   return { rows: rows.reverse(), hasEarlier, files: changed };
 }
 
 export function detailOf(files: SessionFiles, id: string): ActionDetail | undefined {
   const entry = findEntry(files.log, id);
-  const digest = digestOf(files);
+  const digest = digestOf(files, performance.now() + COUNTING_TIME);
   if (entry?.type !== 'action' || !digest) return undefined;
   return { ...entry.record, causes: causesOf(entry.record, entry.end, files, digest) };
 }

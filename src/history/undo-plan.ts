@@ -5,7 +5,7 @@ import type { Change, FileState } from '../model/event';
 import { childOf, parentOf, upFrom } from '../model/paths';
 import type { ActionRecord, UndoStep } from '../model/timeline';
 import { Blobs, sameState, stateOf, statsOf } from './blobs';
-import { newestFirst } from './chain';
+import { isIntact, newestFirst } from './chain';
 import { HistoryError } from './errors';
 import type { SessionFiles } from './layout';
 import { type Entry, entriesOf, findEntry, idOf } from './records';
@@ -43,7 +43,8 @@ export async function planUndo(files: SessionFiles, id: string | undefined): Pro
   const unsaved = new Map<string, string>();
   for (const entry of entriesToUndo(files, id)) {
     if (entry.type === 'prompt') continue;
-    if (entry.type === 'action' && hasRun(entry.record)) {
+    refuseIfEdited(entry);
+    if (entry.type === 'action' && mayHaveRun(entry.record)) {
       const { judged, snapshot } = entry.record;
       for (const limit of judged.verdict.effects.flatMap((effect) => beyondUndo(effect) ?? [])) limits.add(limit);
       for (const { path, skipped } of snapshot?.targets ?? []) {
@@ -83,8 +84,16 @@ function entriesToUndo(files: SessionFiles, id: string | undefined): Iterable<En
   return [entry];
 }
 
-function hasRun({ decision }: ActionRecord): boolean {
-  return decision !== undefined && decision.outcome !== 'refused';
+function refuseIfEdited(entry: Entry): void {
+  const events = entry.type === 'action' ? [entry.record.snapshot, entry.record.result] : [entry.event];
+  if (events.some((event) => event && !isIntact(event))) {
+    throw new HistoryError(`The record of ${idOf(entry)} was edited, so it cannot be trusted to undo anything.`);
+  }
+}
+
+/** A snapshot comes just before release, and the disk may have filled up before the decision was written. */
+function mayHaveRun({ decision, snapshot }: ActionRecord): boolean {
+  return decision ? decision.outcome !== 'refused' : snapshot !== undefined;
 }
 
 /** With no result, any of what was saved may have changed. */
@@ -92,7 +101,7 @@ function changesOf(record: ActionRecord): Change[] {
   const { snapshot, result } = record;
   const saved = (snapshot?.targets ?? []).filter((target) => !target.skipped);
   if (result) return result.changes.filter(({ path }) => !snapshot?.targets.some((t) => t.skipped && t.path === path));
-  if (!hasRun(record)) return [];
+  if (!mayHaveRun(record)) return [];
   const changes = saved.flatMap(({ path, files }): Change[] =>
     files.length === 0
       ? [{ path, kind: 'created', unsure: true }]

@@ -6,10 +6,10 @@ import { keyOf } from '../host/state-file';
 import type { Problem } from '../model/timeline';
 import { Blobs } from './blobs';
 import { readCache, writeCache } from './caches';
-import { checkSeal, type Head, oldestFirst, RECORD_START, readHead, recordText } from './chain';
+import { checkSeal, type Head, oldestFirst, readHead, recordText } from './chain';
 import { hasEvents } from './journal';
 import type { ChainFiles, Layout, SessionFiles } from './layout';
-import { blocksForward, linesOf } from './lines';
+import { blocksForward, linesOf, NEWLINE } from './lines';
 import { startOf } from './sessions';
 
 const MOST_PROBLEMS_A_LOG = 10;
@@ -21,7 +21,7 @@ export interface Verification {
   problems: Problem[];
 }
 
-type Ledger = Map<string, { session: string; deleted: boolean }>;
+type Ledger = Map<string, { session: string; deleted: boolean /** Since its last deletion. */; freshStarts: number }>;
 
 /** `quick` passes over snapshots, and over logs that the system says are untouched since they were found sound. */
 export async function verify(layout: Layout, depth: 'quick' | 'full'): Promise<Verification> {
@@ -55,8 +55,16 @@ function stampOf({ log, head }: ChainFiles): string {
 
 function readLedger(layout: Layout): Ledger {
   const ledger: Ledger = new Map();
-  for (const { session, type } of oldestFirst(layout.ledger.log)) {
-    if (type === 'opened' || type === 'deleted') ledger.set(keyOf(session), { session, deleted: type === 'deleted' });
+  for (const event of oldestFirst(layout.ledger.log)) {
+    const { session } = event;
+    const key = keyOf(session);
+    if (event.type === 'deleted') ledger.set(key, { session, deleted: true, freshStarts: 0 });
+    if (event.type !== 'opened') continue;
+    ledger.set(key, {
+      session,
+      deleted: false,
+      freshStarts: (ledger.get(key)?.freshStarts ?? 0) + (event.fresh ? 1 : 0),
+    });
   }
   return ledger;
 }
@@ -70,6 +78,7 @@ async function verifySession(files: SessionFiles, ledger: Ledger): Promise<Omit<
   // A deletion that was cut short may have left the log behind.
   if (entry?.deleted && !existsSync(files.head)) return { records: 0, problems: [] };
   if (entry && !entry.deleted && !existsSync(files.log)) return removed("The session's log was removed.");
+  if (entry && entry.freshStarts > 1) return removed('Files of the session were removed, and it went on without them.');
   if (!entry && hasEvents(files)) return removed("The session's entry was removed from the ledger.");
   return verifyChain(files);
 }
@@ -83,9 +92,11 @@ async function verifyChain(files: ChainFiles): Promise<Omit<Verification, 'sessi
   const head = readHead(files) ?? readHead(files);
   const seen = new Set<number>();
   const unnamed = new Set<string>();
-  let [number, offset, afterDamage] = [0, 0, false];
+  let [number, afterDamage] = [0, false];
   let headFits = head?.size === 0;
-  for (const { bytes } of blocksForward(files.log)) {
+  for (const { bytes, start } of blocksForward(files.log)) {
+    // In bytes, since a torn line can end inside a character.
+    let read = 0;
     for (const line of linesOf(bytes)) {
       number++;
       const text = recordText(line);
@@ -103,8 +114,8 @@ async function verifyChain(files: ChainFiles): Promise<Omit<Verification, 'sessi
         unnamed.add(seal.hash);
       }
       afterDamage = damaged;
-      offset += Buffer.byteLength(line) + 1;
-      if (head && offset === head.size) headFits = [...unnamed].every((hash) => head.tips.includes(hash));
+      read = bytes.indexOf(NEWLINE, read) + 1;
+      if (head && start + read === head.size) headFits = [...unnamed].every((hash) => head.tips.includes(hash));
     }
     await setImmediate();
   }
@@ -115,9 +126,12 @@ async function verifyChain(files: ChainFiles): Promise<Omit<Verification, 'sessi
   return { records: seen.size, problems };
 }
 
-/** The start of a record, as a killed writer or a full disk leaves it. */
+/**
+ * The start of a record, as a killed writer or a full disk leaves it, or the zeros that a power cut can. A record that was
+ * cut down to look like one is still missed by the record after it.
+ */
 function isFragment(text: string): boolean {
-  if (!text.startsWith(RECORD_START)) return RECORD_START.startsWith(text);
+  if (!text.startsWith('{')) return text.replaceAll('\0', '') === '';
   try {
     JSON.parse(text);
     // Only its line break is missing.

@@ -154,7 +154,12 @@ export interface Undone {
 }
 
 /** The ledger says which sessions there should be. */
-export type LedgerEntry = { type: 'opened' } | { type: 'deleted'; why: 'user' | 'age' | 'size' };
+export type LedgerEntry =
+  | {
+      type: 'opened' /** Nothing of the session was there. That can happen only once between deletions. */;
+      fresh?: boolean;
+    }
+  | { type: 'deleted'; why: 'user' | 'age' | 'size' };
 
 /** Secrets are masked. File content is left out: snapshots hold it. */
 export type StoredAction =

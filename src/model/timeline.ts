@@ -16,6 +16,8 @@ export interface SessionSummary {
   questions: number;
   refused: number;
   changedFiles: number;
+  /** Not all of its log has been read yet, so the counts are too low. Ask again. */
+  counting?: boolean;
 }
 
 /** An action with all that became of it. */

@@ -1,0 +1,127 @@
+/** A running summary of each session, so that no log is read twice. */
+import { statSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import type { Change, EventOf, HistoryEvent } from '../model/event';
+import { isFileChange, oneLine } from '../model/narration';
+import type { SessionSummary } from '../model/timeline';
+import { sameState } from './blobs';
+import { readCache, writeCache } from './caches';
+import { recordsIn } from './chain';
+import type { SessionFiles } from './layout';
+import { blocksForward } from './lines';
+import type { Subagents } from './records';
+import { startOf } from './sessions';
+
+/** Fewer new bytes than this are quicker to read again than to cache. */
+const WORTH_CACHING = 128 * 1024;
+const MOST_IN_MEMORY = 24;
+/** In milliseconds. */
+const TURN = 10;
+
+export interface Digest {
+  /** Bytes of the log. */
+  read: number;
+  summary: SessionSummary;
+  subagents: Subagents;
+  /** What the session left changed, by path. */
+  files: Map<string, Change>;
+}
+
+type Cached = Omit<Digest, 'files'> & { files: Change[] };
+
+/** By log, the last used last. `cached` is how far the copy on disk goes. */
+const inMemory = new Map<string, Digest & { cached: number }>();
+
+/** If `performance.now()` passes `until`, it stops with `summary.counting` set, and the next call goes on from there. */
+export function digestOf(files: SessionFiles, until = Number.POSITIVE_INFINITY): Digest | undefined {
+  const start = startOf(files);
+  const stats = statSync(files.log, { throwIfNoEntry: false });
+  if (!start || !stats) return undefined;
+  const fits = (known: Cached | Digest): boolean => known.read <= stats.size && known.summary.started === start.time;
+  let digest = inMemory.get(files.log);
+  if (!digest || !fits(digest)) {
+    const stored = readCache<Cached>(files.summary);
+    const known = stored && fits(stored) ? stored : emptyDigest(start);
+    digest = { ...known, files: new Map(known.files.map((change) => [change.path, change])), cached: known.read };
+  }
+  inMemory.delete(files.log);
+  inMemory.set(files.log, digest);
+  for (const oldest of inMemory.keys()) if (inMemory.size > MOST_IN_MEMORY) inMemory.delete(oldest);
+
+  const { summary } = digest;
+  summary.counting = undefined;
+  for (const { bytes, end } of blocksForward(files.log, digest.read)) {
+    for (const event of recordsIn(bytes)) absorb(digest, event);
+    digest.read = end;
+    if (end >= stats.size || performance.now() < until) continue;
+    Object.assign(summary, { counting: true, lastActive: stats.mtime.toISOString() });
+    break;
+  }
+  summary.changedFiles = digest.files.size;
+  if (!summary.counting && digest.read - digest.cached > WORTH_CACHING) {
+    digest.cached = digest.read;
+    writeCache(files.summary, { ...digest, files: [...digest.files.values()] });
+  }
+  return digest;
+}
+
+/** It gives way to other work while it reads. */
+export async function wholeDigest(files: SessionFiles): Promise<Digest | undefined> {
+  for (;;) {
+    await setImmediate();
+    const digest = digestOf(files, performance.now() + TURN);
+    if (!digest?.summary.counting) return digest;
+  }
+}
+
+function emptyDigest({ session: id, agent, roots, time }: EventOf<'session'>): Cached {
+  const counts = { actions: 0, questions: 0, refused: 0, changedFiles: 0 };
+  const summary = { id, agent, roots, started: time, lastActive: time, ended: false, ...counts };
+  return { read: 0, summary, subagents: {}, files: [] };
+}
+
+function absorb({ summary, subagents, files }: Digest, event: HistoryEvent): void {
+  summary.lastActive = event.time;
+  switch (event.type) {
+    case 'prompt':
+      summary.title ??= oneLine(event.text, 200);
+      summary.ended = false;
+      break;
+    case 'task':
+      summary.task = event.task ?? undefined;
+      break;
+    case 'subagent':
+      subagents[event.subagent] = { name: event.name, parent: event.parent };
+      break;
+    case 'action':
+      summary.actions++;
+      summary.ended = false;
+      if (event.verdict.decision === 'ask') summary.questions++;
+      break;
+    case 'recheck':
+      if (event.verdict.decision === 'ask') summary.questions++;
+      break;
+    case 'decision':
+      if (event.outcome === 'refused') summary.refused++;
+      break;
+    case 'result':
+    case 'undo':
+      for (const change of event.changes.filter(isFileChange)) addChange(files, change);
+      break;
+    case 'end':
+      summary.ended = true;
+  }
+}
+
+/** A file that is back as it began is no longer changed. */
+function addChange(changed: Map<string, Change>, change: Change): void {
+  const first = changed.get(change.path) ?? change;
+  const [existed, exists] = [first.kind !== 'created', change.kind !== 'deleted'];
+  const isBack = existed ? exists && first.before && sameState(first.before, change.after) : !exists;
+  if (isBack) changed.delete(change.path);
+  else {
+    const kind = existed ? (exists ? 'modified' : 'deleted') : 'created';
+    const surprise = first.surprise && change.surprise;
+    changed.set(change.path, { path: change.path, kind, before: first.before, after: change.after, surprise });
+  }
+}
