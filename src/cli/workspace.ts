@@ -1,6 +1,7 @@
 /** Which workspace a subcommand is about. */
 import { existsSync, statSync } from 'node:fs';
 import { WORKSPACE_RULES } from '../host/rules/load';
+import { readSettingsText } from '../host/rules/text';
 import { homeFolder, realPath, scopeFor } from '../host/scope';
 import { childOf, isWithin, upFrom } from '../model/paths';
 import type { Scope } from '../model/scope';
@@ -21,4 +22,16 @@ function nearestProject(here: string): string {
   const isProject = (folder: string): boolean =>
     !isWithin(home, folder) && [WORKSPACE_RULES, '.git'].some((name) => existsSync(childOf(folder, name)));
   return [...upFrom(here)].find(isProject) ?? here;
+}
+
+/** The text of a settings file that the user named. */
+export function readNamedFile(file: string): string {
+  let text: string | undefined;
+  try {
+    text = readSettingsText(file);
+  } catch (error) {
+    throw new Error(`${file} cannot be read. ${(error as Error).message}`);
+  }
+  if (text === undefined) throw new Error(`There is no file ${file}.`);
+  return text;
 }

@@ -31,7 +31,7 @@ export function readSettingsText(file: string): string | undefined {
 }
 
 /** Settings start with an ASCII character, so a zero among the first two bytes gives UTF-16 away with no mark. */
-function decode(bytes: Buffer): string {
+export function decode(bytes: Buffer): string {
   const [first, second] = bytes;
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return decodeAs('utf-16le', bytes);
   if ((first === 0xfe && second === 0xff) || first === 0) return decodeAs('utf-16be', bytes);

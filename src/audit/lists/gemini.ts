@@ -1,0 +1,75 @@
+/** Gemini CLI's policy files, where the highest priority wins, and the tool lists in its settings. */
+import type { Node } from 'jsonc-parser';
+import type { Stance } from '../../model/rules';
+import {
+  addEntries,
+  addSwitch,
+  commandPrefix,
+  emptyList,
+  type Meaning,
+  pattern,
+  type RuleList,
+  splitCall,
+  valueAt,
+} from './list';
+import { parseToml, spansOf, type Table } from './toml';
+
+const DECISIONS: Record<string, Stance> = { allow: 'allow', ask_user: 'ask', deny: 'deny' };
+
+export function readGeminiSettings(tree: Node): RuleList {
+  const list = emptyList('Gemini CLI');
+  const read = (text: string): Meaning => {
+    const { name = '', argument } = splitCall(text) ?? {};
+    return meaningOf(name, argument);
+  };
+  addEntries(list, valueAt(tree, 'tools.allowed'), 'allow', read);
+  addEntries(list, valueAt(tree, 'tools.confirmationRequired'), 'ask', read);
+  addEntries(list, valueAt(tree, 'tools.exclude'), 'deny', read);
+  addSwitch(
+    list,
+    valueAt(tree, 'general.defaultApprovalMode'),
+    ['yolo'],
+    'This approves every tool with no question.',
+    'default',
+  );
+  return list;
+}
+
+export function readGeminiPolicy(text: string): RuleList {
+  const list = emptyList('Gemini CLI');
+  const { rule: rules } = parseToml(text, list);
+  const headers = spansOf(text, /\[\[\s*rule\s*\]\]/);
+  for (const [index, rule] of (Array.isArray(rules) ? (rules as Table[]) : []).entries()) {
+    const span = headers[index] ?? { offset: 0, length: 1 };
+    const decision = String(rule.decision);
+    const stance = Object.hasOwn(DECISIONS, decision) ? DECISIONS[decision] : undefined;
+    if (!stance) {
+      list.problems.push({ ...span, message: 'The decision must be "allow", "ask_user" or "deny".' });
+      continue;
+    }
+    const why = typeof rule.denyMessage === 'string' ? rule.denyMessage : undefined;
+    // A rule that depends on a mode or on a regular expression says less than its tool's name alone would.
+    const isConditional = ['argsPattern', 'commandRegex', 'modes', 'subagent'].some((key) => key in rule);
+    for (const tool of texts(rule.toolName) ?? [rule.commandPrefix === undefined ? '*' : 'run_shell_command']) {
+      for (const prefix of texts(rule.commandPrefix) ?? [undefined]) {
+        const meaning =
+          rule.mcpName === undefined ? meaningOf(tool, prefix) : pattern('tool', `${rule.mcpName}/${tool}`);
+        const written = prefix === undefined ? tool : `${tool}(${prefix})`;
+        const understood = isConditional ? { subject: meaning.subject } : meaning;
+        list.entries.push({ stance, written, span, why, priority: Number(rule.priority) || 0, ...understood });
+      }
+    }
+  }
+  return list;
+}
+
+function texts(value: unknown): string[] | undefined {
+  return value === undefined ? undefined : [value].flat().map(String);
+}
+
+function meaningOf(tool: string, prefix: string | undefined): Meaning {
+  if (['run_shell_command', 'ShellTool', '*'].includes(tool)) return commandPrefix(prefix ?? '');
+  // Its file tools keep to the workspace.
+  if (tool === 'write_file' || tool === 'replace') return pattern('write', '**');
+  return tool === 'web_fetch' ? pattern('connect', '*') : {};
+}
