@@ -30,6 +30,8 @@ await ship({
   entryPoints: [
     { in: 'src/panel/main.tsx', out: 'panel' },
     { in: 'src/panel/styles/panel.css', out: 'panel' },
+    { in: 'src/panel/sheet/main.tsx', out: 'sheet' },
+    { in: 'src/panel/sheet/sheet.css', out: 'sheet' },
   ],
   loader: { '.ttf': 'file' },
   outdir: 'dist/panel',

@@ -15,6 +15,9 @@ interface Subcommand {
 }
 
 const SUBCOMMANDS: Record<string, Subcommand> = {
+  check: { summary: 'Say what a command would do, and whether it would pass', load: () => import('./check') },
+  lint: { summary: "Find mistakes in rules, and in other tools' allow lists", load: () => import('./lint') },
+  rules: { summary: 'Show, try, accept, create, suggest and import rules', load: () => import('./rules/index') },
   hook: { summary: "Answer one call of an agent's hook", load: () => import('./hook') },
   log: { summary: 'Print what agents did', load: () => import('./log') },
   undo: { summary: 'Put back the files that an action or a session changed', load: () => import('./undo') },

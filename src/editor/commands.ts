@@ -8,14 +8,14 @@ import type { Log } from './log';
 import { showMenu } from './menu';
 import { changeMode, describeMode } from './modes';
 import { type Answering, answerNext } from './questions/answers';
-import type { RulesFiles } from './rules/files';
+import type { Rules } from './rules/index';
 import { setTask, useProposal } from './tasks';
 import type { Terminals } from './terminals';
 import { selectedFiles, selectedTerminal } from './workspace';
 
 export interface Parts extends Answering {
   terminals: Terminals;
-  rules: RulesFiles;
+  rules: Rules;
 }
 
 const MENU: [command: string, label: string][] = [
@@ -26,7 +26,7 @@ const MENU: [command: string, label: string][] = [
   ['manageGrants', '$(key) Manage Grants…'],
   ['manageLocks', '$(lock) Manage Locks…'],
   ['listTerminals', '$(terminal) List Terminals…'],
-  ['openRules', '$(law) Open the Rules'],
+  ['showRulesMenu', '$(law) Rules…'],
   ['getStarted', '$(rocket) Get Started'],
   ['showLog', '$(output) Show the Log'],
 ];
@@ -55,8 +55,7 @@ export function registerCommands(parts: Parts, log: Log): vscode.Disposable {
     markTerminal: (args) => terminals.mark(selectedTerminal(args)),
     takeOverTerminal: (args) => terminals.takeOver(selectedTerminal(args)),
     listTerminals: () => terminals.list(),
-    openRules: () => rules.open(),
-    reviewRules: () => rules.review(),
+    ...rules.commands,
     getStarted: showWalkthrough,
     tryIt: runPracticeAgent,
     addToPath,

@@ -14,7 +14,7 @@ import { registerEditDiff } from './questions/edit-diff';
 import { logQuestions } from './questions/logging';
 import { raiseSystemNotices } from './questions/system-notice';
 import { Toasts } from './questions/toasts';
-import { RulesFiles } from './rules/files';
+import { Rules } from './rules/index';
 import { showFailure, showStatus } from './status-bar';
 import { injectShims, Terminals } from './terminals';
 
@@ -42,7 +42,7 @@ function wire(context: vscode.ExtensionContext, gate: GateWindow, log: Log): voi
   injectShims(context.environmentVariableCollection, gate.environment);
   offerCommandInTerminals(context.environmentVariableCollection);
   const terminals = new Terminals(gate);
-  const rules = new RulesFiles(log);
+  const rules = new Rules(context, controls, log);
   const panel = new Panel(context, {
     controls,
     stateFolder: stateFolder(process.env),

@@ -51,3 +51,9 @@ export interface ToolAction {
   tool: string;
   input: unknown;
 }
+
+/** What an agent did in one session, as its own transcript tells it. */
+export interface PastSession {
+  /** `refused`: the user turned it down at the agent's own prompt. */
+  calls: { action: Action; refused?: boolean }[];
+}

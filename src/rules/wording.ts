@@ -1,5 +1,5 @@
 /** The small parts that messages are made of. */
-import type { Size } from '../model/rules';
+import type { Rule, Size } from '../model/rules';
 import type { Context, PathEffect } from './context';
 
 const LISTED = 3;
@@ -19,6 +19,11 @@ export function amount({ files, bytes, complete }: Size): string {
   const step = Math.min(3, Math.floor(Math.log10(Math.max(bytes, 1)) / 3));
   const size = step ? `${Number((bytes / 1000 ** step).toPrecision(2))} ${'KMG'[step - 1]}B` : count(bytes, 'byte');
   return `${complete ? '' : 'over '}${count(files, 'file')}, ${size}`;
+}
+
+/** "deny write vendor/**" */
+export function ruleText({ stance, subject, match }: Rule): string {
+  return `${stance} ${subject} ${match}`;
 }
 
 /** A command as it could be typed. */

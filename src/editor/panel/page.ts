@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 
 /** `folder` is the address of the panel's bundle, and `origin` is where that lies. Nothing else may load or connect. */
-export function panelPage(folder: string, origin: string): string {
+export function panelPage(folder: string, origin: string, name: 'panel' | 'sheet' = 'panel'): string {
   const nonce = randomUUID();
   const policy = [
     "default-src 'none'",
@@ -18,8 +18,8 @@ export function panelPage(folder: string, origin: string): string {
 <meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Scopegate</title>
-<link rel="stylesheet" href="${folder}/panel.css">
+<link rel="stylesheet" href="${folder}/${name}.css">
 </head>
-<body><main></main><script nonce="${nonce}" src="${folder}/panel.js"></script></body>
+<body><main></main><script nonce="${nonce}" src="${folder}/${name}.js"></script></body>
 </html>`;
 }

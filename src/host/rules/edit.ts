@@ -5,7 +5,7 @@ import { applyEdits, findNodeAtLocation, getNodeValue, modify } from 'jsonc-pars
 import type { Rule } from '../../model/rules';
 import { readBaseline, writeBaseline } from './baseline';
 import { isSameRule } from './load';
-import { parseRules } from './parse';
+import { bareRule, parseRules } from './parse';
 import { describeProblem, parseJsonc, readSettingsText } from './text';
 
 const EMPTY_FILE = '{\n  "version": 1\n}\n';
@@ -37,7 +37,7 @@ export function addAcceptedRules(stateFolder: string, file: string, rules: Rule[
   const accepted = readBaseline(stateFolder, file) ?? [];
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, text);
-  const present = parseRules(text).rules.map(({ stance, subject, match, why }) => ({ stance, subject, match, why }));
+  const present = parseRules(text).rules.map(bareRule);
   const counting = present.filter((rule) => rule.stance !== 'allow' || rules.some((added) => isSameRule(added, rule)));
   writeBaseline(stateFolder, file, [
     ...accepted,

@@ -2,7 +2,7 @@
 import { childOf } from '../../model/paths';
 import type { Rule, RuleLayer } from '../../model/rules';
 import { readBaseline, writeBaseline } from './baseline';
-import { parseRules } from './parse';
+import { bareRule, parseRules } from './parse';
 import { describeProblem, readSettingsText } from './text';
 
 export const WORKSPACE_RULES = '.scopegate.json';
@@ -98,7 +98,7 @@ function readRules(file: string): { written?: Rule[]; problem?: string; exists: 
     if (text === undefined) return { written: [], exists: false };
     const { rules, problems } = parseRules(text);
     if (problems[0]) return { problem: describeProblem(text, problems[0]), exists: true };
-    return { written: rules.map(({ stance, subject, match, why }) => ({ stance, subject, match, why })), exists: true };
+    return { written: rules.map(bareRule), exists: true };
   } catch (error) {
     return { problem: (error as Error).message, exists: true };
   }

@@ -60,6 +60,11 @@ export function parseRules(text: string): ParsedRules {
   return parsed;
 }
 
+/** Without its place in the text. */
+export function bareRule({ stance, subject, match, why }: Rule): Rule {
+  return { stance, subject, match, why };
+}
+
 function checkVersion(node: Node, { problems }: ParsedRules): void {
   if (node.value === 1 || node.value === '1') return;
   const message = Number(node.value) > 1 ? 'This version needs a newer Scopegate.' : 'The version must be 1.';

@@ -51,6 +51,7 @@ const ONLY_READS = /^(check|log|verify|lint|status|help|--help|-h|--version|-V)$
 function scopegate(call: Call): Stream | undefined {
   const [name, ...rest] = call.args;
   if (name === undefined || ONLY_READS.test(name) || rest[0] === '--help' || rest[0] === '-h') return undefined;
+  if (name === 'rules') return scopegateRules(call, rest);
   const dashes = rest.indexOf('--');
   if ((name === 'run' || name === 'mcp') && dashes >= 0) {
     for (const option of rest.slice(0, dashes).filter((word) => word.startsWith('-'))) {
@@ -62,6 +63,24 @@ function scopegate(call: Call): Stream | undefined {
   else if (name === 'undo') reportIrreversible(call, 'Puts files back as they were before an earlier action.');
   else call.report({ kind: 'loosen', what: `Runs scopegate ${name}, which is only for you to run.` });
   return undefined;
+}
+
+/** Any other action or option accepts, saves or replaces rules, or opens the user's transcripts. */
+const RULES_WITHOUT_CHANGE = /^(show|what-if|suggest|import|init|--(json|stdin|print|user|help))$/;
+
+function scopegateRules(call: Call, words: string[]): undefined {
+  const flagged = words.indexOf('--workspace');
+  const folder = flagged < 0 ? '.' : (words[flagged + 1] ?? '.');
+  const rest = flagged < 0 ? words : words.toSpliced(flagged, 2);
+  const [action, ...files] = rest.filter((word) => !word.startsWith('-'));
+  const loosening = rest.find((word) => (word === action || word.startsWith('-')) && !RULES_WITHOUT_CHANGE.test(word));
+  if (loosening !== undefined || !words.every(isKnown)) {
+    call.report({
+      kind: 'loosen',
+      what: `Runs scopegate rules ${showText(words.join(' '))}, which is only for you to run.`,
+    });
+  } else if (action === 'init' && !rest.includes('--print')) call.in(folder).write('.scopegate.json');
+  for (const file of files) call.read(file);
 }
 
 export const AGENTS: Programs = {

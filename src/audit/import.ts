@@ -1,0 +1,119 @@
+/** Takes over what is sound in other tools' lists, and says why the rest is left out. */
+import { isSameRule } from '../host/rules/load';
+import type { Rule } from '../model/rules';
+import { patternWords } from '../rules/patterns';
+import { ruleText } from '../rules/wording';
+import { lint } from './lint/index';
+import { beats, type Remark } from './lint/remark';
+import { readOwn } from './lists/index';
+import type { Entry, RuleList } from './lists/list';
+import type { Offer, Proposal } from './proposal';
+import type { Trial } from './trial';
+
+export interface Import extends Offer {
+  files: string[];
+  leftOut: { file: string; written: string; why: string }[];
+}
+
+export interface Source {
+  file: string;
+  text: string;
+  list: RuleList;
+}
+
+/** A denial that another program gets around is still worth having. */
+const TOLERATED = ['way-around', 'exact-command'];
+
+export function planImport(sources: Source[], trial: Trial): Import {
+  const { root, repository, scope, facts, places } = trial;
+  const plan: Import = {
+    root,
+    repository,
+    files: sources.map(({ file }) => places.show(file)),
+    proposals: [],
+    leftOut: [],
+  };
+  const inForce = facts.rules(scope.roots).flatMap(({ rules }) => rules);
+  for (const { file: path, text, list } of sources) {
+    const file = places.show(path);
+    const remarks = lint(list, text, trial).filter(({ code }) => !TOLERATED.includes(code));
+    for (const { entry, span, message } of remarks) {
+      const isEntry = entry !== undefined || list.entries.some((other) => other.span.offset === span.offset);
+      if (!isEntry)
+        plan.leftOut.push({ file, written: text.slice(span.offset, span.offset + span.length), why: message });
+    }
+    for (const entry of list.entries) {
+      const proposed = plan.proposals.flatMap(({ rule }) => rule ?? []);
+      const outcome = outcomeOf(entry, list, remarks, trial);
+      const isPresent =
+        typeof outcome !== 'string' && [...inForce, ...proposed].some((rule) => isSameRule(rule, outcome));
+      if (typeof outcome === 'string' || isPresent) {
+        const why = typeof outcome === 'string' ? outcome : 'The same rule is there already.';
+        plan.leftOut.push({ file, written: `${entry.stance} ${entry.written}`, why });
+      } else plan.proposals.push(proposalFor(outcome, entry, list, file));
+    }
+  }
+  return plan;
+}
+
+/** The rule, or why there is none. */
+function outcomeOf(entry: Entry, list: RuleList, remarks: Remark[], trial: Trial): Rule | string {
+  const { stance, subject, match, why, span } = entry;
+  const flaw = remarks.find((remark) => (remark.entry ? remark.entry === entry : remark.span.offset === span.offset));
+  if (flaw) return flaw.message;
+  if (subject === undefined) return 'Scopegate has no rules about this tool.';
+  if (match === undefined) return 'Scopegate has no pattern that means the same.';
+  const rule = { stance, subject, match, why };
+  return whyNotAlone(entry, list) ?? whyNotNeeded(rule, trial) ?? flawAsOwn(rule, trial) ?? rule;
+}
+
+/** A rule with an exception means something else without it. */
+function whyNotAlone(entry: Entry, list: RuleList): string | undefined {
+  const start = ({ prefix, match = '' }: Entry): string => prefix ?? match.split('*')[0] ?? '';
+  const exception = list.entries.find(
+    (other) =>
+      other.subject === entry.subject &&
+      beats(other, entry) &&
+      (other.stance === 'allow' || (entry.stance === 'allow' && other.match === undefined)) &&
+      (start(other).startsWith(start(entry)) || start(entry).startsWith(start(other))),
+  );
+  return (
+    exception &&
+    `The ${exception.stance} of "${exception.written}" makes an exception to it that cannot be carried over.`
+  );
+}
+
+function whyNotNeeded({ stance, subject, match }: Rule, trial: Trial): string | undefined {
+  if (stance !== 'allow') return undefined;
+  if (subject === 'read' || subject === 'write') {
+    const isInside = trial.patterns(match).every(({ base }) => trial.places.holds(trial.root, base));
+    return isInside ? 'Not needed: the workspace is open already.' : undefined;
+  }
+  if (subject !== 'run') return undefined;
+  if (!match.endsWith('*') && /["']/.test(match)) return 'One exact command, which is unlikely to come again.';
+  const { decision, findings } = trial.verdict(match.replace(/\*( \*)?$/, ''));
+  const [program] = patternWords(match);
+  if (findings.some(({ rule, target }) => rule === 'unknown-program' && target === program)) return undefined;
+  return decision === 'allow'
+    ? `Not needed: Scopegate knows ${program}, and passes it while it stays in scope.`
+    : `Scopegate judges this by what it does, so the rule would change nothing. ${findings[0]?.message}`;
+}
+
+function flawAsOwn({ stance, subject, match }: Rule, trial: Trial): string | undefined {
+  if (stance !== 'allow') return undefined;
+  const text = JSON.stringify({ allow: { [subject]: [match] } });
+  return lint(readOwn(text), text, trial)[0]?.message;
+}
+
+function proposalFor(rule: Rule, { written }: Entry, { tool }: RuleList, file: string): Proposal {
+  const { stance, subject, match } = rule;
+  const notes = [
+    `From ${written} in ${file}.`,
+    ...(tool === 'VS Code' && stance === 'ask' ? ['There, false means ask.'] : []),
+    ...(stance === 'allow' && subject === 'connect' ? ['As a shared rule it also lets data be sent there.'] : []),
+    ...(stance !== 'allow' && (subject === 'read' || subject === 'write') ? ['Here it holds for commands too.'] : []),
+  ];
+  const isFetch = stance === 'allow' && subject === 'connect' && !match.includes('*');
+  const grant = isFetch ? { key: `fetch:${match}`, label: `fetching from ${match}` } : undefined;
+  return { title: ruleText(rule), detail: notes.join(' '), rule, grant };
+}
