@@ -30,6 +30,13 @@ export function byName(programs: Programs): Map<string, Programs[string]> {
   return table;
 }
 
+/** The same command line with another meaning. Its options are not compiled again. */
+export function withAction(program: Program, does: Program['does']): Program {
+  const copy = { ...program, does };
+  optionTables.set(copy, optionsOf(program));
+  return copy;
+}
+
 export function optionsOf(program: Program): OptionTable {
   const compiled = optionTables.get(program);
   if (compiled) return compiled;

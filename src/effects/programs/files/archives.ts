@@ -4,6 +4,7 @@ import { SOME_PATH, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Program, Programs } from '../program';
 import { readInput } from '../roles';
+import { withAction } from '../spellings';
 import { derived, linesOf } from '../streams';
 import { applyProgram, withArgs } from '../table';
 import { folderPart, isFolder, linksOutOf } from './disk';
@@ -49,7 +50,7 @@ function convert(call: Call, from: string, to: string, removes: boolean): void {
 function compressor(format: Format, options: Program['options'] = {}): Program {
   return {
     flags: `-NUM -c --stdout --to-stdout -d --decompress --uncompress -z --compress -f --force -k --keep -l --list -t --test
-      -n --no-name -q --quiet -r --recursive -v --verbose --fast --best --rsyncable -e --extreme -s --small --rm --ultra
+      -n --no-name -N --name -q --quiet -r --recursive -v --verbose --fast --best --rsyncable -e --extreme -s --small --rm --ultra
       --long --progress --check`,
     options: { '-S --suffix': 'text', '-T --threads -p --processes': 'text', ...options },
     does: (call, args) => compress(call, args, format),
@@ -103,7 +104,10 @@ function zipWithLists(call: Call): Stream | undefined {
       if (word !== '@') own.push(word);
     }
   }
-  return applyProgram({ ...ZIP, does: (here, args) => zip(here, args, excluded) }, withArgs(call, own));
+  return applyProgram(
+    withAction(ZIP, (here, args) => zip(here, args, excluded)),
+    withArgs(call, own),
+  );
 }
 
 function unzip(call: Call, args: Arguments): Stream {

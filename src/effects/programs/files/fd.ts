@@ -3,6 +3,7 @@ import { nameOf } from '../../../model/paths';
 import { isKnown, SOME_PATH, type Stream, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Program, Programs } from '../program';
+import { withAction } from '../spellings';
 import { asLines, derived } from '../streams';
 import { applyProgram, withArgs } from '../table';
 import { folderPart } from './disk';
@@ -127,6 +128,9 @@ export const FDS: Programs = {
         if (/^-\w\w/.test(word)) own.push(word.slice(0, -1));
       } else own.push(word);
     }
-    return applyProgram({ ...FD, does: (here, args) => fd(here, args, commands) }, withArgs(call, own));
+    return applyProgram(
+      withAction(FD, (here, args) => fd(here, args, commands)),
+      withArgs(call, own),
+    );
   },
 };

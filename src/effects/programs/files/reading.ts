@@ -64,7 +64,7 @@ const DIGEST: Program = {
   open: true,
   flags: '-c --check --tag',
   inert: true,
-  options: { '-a --algorithm -l --length -s': 'text' },
+  options: { '-a --algorithm -l --length': 'text' },
   operands: 'measure',
   does: (call, args) => {
     if (!args.has('-c --check')) return args.given.every(({ value }) => value) ? measured(call, args) : undefined;
@@ -224,7 +224,9 @@ export const READING: Programs = {
     operands: 'read',
     does: (_call, args) => joined(args.inputs),
   },
-  'less more most zless zmore': PAGER,
+  'less most zless': PAGER,
+  // Its `-p` takes a value on macOS only, where the value read as a file does no harm.
+  'more zmore': { ...PAGER, flags: `${PAGER.flags} -p`, options: { '-o -O': 'write' } },
   'bat batcat': {
     flags: `-A --show-all -p --plain -n --number -d --diff -P --no-pager -u --unbuffered -L --list-languages
       --list-themes -f --force-colorization -S --chop-long-lines -s --squeeze-blank`,

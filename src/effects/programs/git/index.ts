@@ -4,7 +4,7 @@ import { isKnown, isWild, quote, type Stream, showText, UNKNOWN } from '../../..
 import type { Call } from '../../call';
 import { parseArguments } from '../options';
 import type { Arguments, Program, Programs } from '../program';
-import { splitNames } from '../spellings';
+import { splitNames, withAction } from '../spellings';
 import { applyProgram, reportWild, withArgs } from '../table';
 import { BRANCHES } from './branches';
 import { COMMITS } from './commits';
@@ -85,7 +85,7 @@ function git(start: Call, words: string[], inherited: Map<string, string>, depth
 
 /** Running it as git's only subcommand puts its name into messages and grants. */
 function runCommand(repository: Git, name: string, command: GitCommand, words: string[]): Stream | undefined {
-  const program: Program = { ...command, does: (_, args) => command.does?.(repository, args) };
+  const program = withAction(command as Program, (_, args) => command.does?.(repository, args));
   return applyProgram({ subcommands: { [name]: program } }, withArgs(repository.call, [name, ...words]));
 }
 

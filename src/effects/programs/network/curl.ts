@@ -21,7 +21,8 @@ export const CURL: Program = {
     --ntlm --negotiate --anyauth -n --netrc --netrc-optional -q --disable -h --help -V --version -M --manual --keepalive
     --tcp-nodelay --ssl --ssl-reqd --ssl-no-revoke --ssl-revoke-best-effort --post301 --post302 --post303 -j --clobber
     --junk-session-cookies -l --list-only -a --append -p --proxytunnel --proxy-insecure --trace-time --styled-output
-    --remove-on-error --ca-native --tr-encoding --ignore-content-length --sessionid --alpn --cert-status --skip-existing`,
+    --remove-on-error --ca-native --tr-encoding --ignore-content-length --sessionid --alpn --cert-status --skip-existing
+    --crlf --tcp-fastopen --suppress-connect-headers --xattr`,
   options: {
     '-X --request': 'text',
     '-H --header --proxy-header': 'text',

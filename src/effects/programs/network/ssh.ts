@@ -5,6 +5,7 @@ import type { Call } from '../../call';
 import { parseArguments } from '../options';
 import { changesMachine, DOWNLOAD, LOOKS, reportMachine, reportUnknownValue } from '../outcomes';
 import type { Arguments, Program, Programs, Role } from '../program';
+import { withAction } from '../spellings';
 import { applyProgram, withArgs } from '../table';
 import { runsElsewhere } from './elsewhere';
 import { hostIn, isThisMachine } from './hosts';
@@ -55,7 +56,10 @@ export const OPENSSH: Programs = {
     const [host, ...afterHost] = parseArguments(call.args, SSH, true).operands;
     const command = parseArguments(afterHost, SSH, true).operands;
     const own = call.args.slice(0, call.args.length - command.length);
-    return applyProgram({ ...SSH, does: (_, args) => ssh(call, args, host, command) }, withArgs(call, own));
+    return applyProgram(
+      withAction(SSH, (_, args) => ssh(call, args, host, command)),
+      withArgs(call, own),
+    );
   },
   scp: {
     flags: '-3 -4 -6 -A -B -C -O -p -q -R -r -s -T -v',
