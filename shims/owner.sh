@@ -27,7 +27,7 @@ __scopegate_must_hold_string() {
   # The editor is starting a terminal, and this comes from the user's own start-up files.
   [[ -n ${VSCODE_INJECTION-} && -n ${VSCODE_NONCE-} && -z ${SCOPEGATE_TERMINAL-} ]] && return 1
   # What this shell starts is part of the same action, unless it is a new agent.
-  export SCOPEGATE_RELEASED=$__scopegate_markers
+  export SCOPEGATE_RELEASED=$__scopegate_markers SCOPEGATE_PARENT=$PPID
   # The agent's hook has seen the command already.
   [[ -e $__scopegate_home/leases/$__scopegate_agent-${__scopegate_session:-$PPID} ]] && return 1
   local launcher=$__scopegate_home/bin/scopegate-hook spelling

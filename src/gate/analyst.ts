@@ -1,4 +1,4 @@
-/** The gate's slow, synchronous work. A window runs it in worker threads; a hook with no window runs it in place. */
+/** Judges a live session's actions against the world as it is at this moment. */
 import { madeByAgentIn } from '../history/session-log';
 import { createFacts } from '../host/facts';
 import { type RecordedFact, recheck } from '../host/recorder';
@@ -6,10 +6,8 @@ import type { Environment } from '../host/scope';
 import type { Action } from '../model/action';
 import type { RuleFacts } from '../model/rules';
 import type { Verdict } from '../model/verdict';
-import { verdictOf } from '../rules/verdict';
+import { descends } from './descent';
 import { judge } from './judge';
-import { findOversteps } from './oversteps';
-import { ancestry, startingEnvironment } from './processes';
 import { type PromptReading, readPrompt } from './prompt';
 import type { Session } from './sessions';
 
@@ -36,19 +34,18 @@ export interface Assessment {
   fingerprint: string;
   /** How the world differs from `since`. */
   changes: string[];
+  /** How many of the project's files the action deletes. */
   deletes: number;
 }
 
-export const JOBS = {
+export const ANALYSIS_JOBS = {
   assess({ action, grants, locked, since, ...surroundings }: Case): Assessment {
     const { session } = surroundings;
     const facts = freshFacts(surroundings);
     const changes = since ? recheck(since, facts) : [];
-    const judged = judge(action, { scope: session.scope, facts, task: session.task, grants, locked });
-    const { effects } = judged.verdict;
-    const { findings, deletes } = findOversteps(effects, session, facts);
-    const verdict = verdictOf([...judged.verdict.findings, ...findings], effects);
-    return { verdict, facts: judged.facts, fingerprint: judged.fingerprint, changes, deletes };
+    const judged = judge(action, { scope: session.scope, facts, task: session.task, grants, locked, conduct: session });
+    const deletes = (judged.after?.deleted ?? session.deleted) - session.deleted;
+    return { verdict: judged.verdict, facts: judged.facts, fingerprint: judged.fingerprint, changes, deletes };
   },
 
   readPrompt(job: Surroundings & { text: string }): PromptReading {
@@ -56,30 +53,14 @@ export const JOBS = {
   },
 };
 
-export type Jobs = typeof JOBS;
-
-export type Analyst = <Name extends keyof Jobs>(
-  name: Name,
-  job: Parameters<Jobs[Name]>[0],
-) => Promise<ReturnType<Jobs[Name]>>;
-
-export const inPlace: Analyst = async (name, job) => JOBS[name](job as never) as never;
-
 function freshFacts({ session, env, variables, untrusted }: Surroundings): RuleFacts {
   const { stateFolder } = session.scope;
   const own = {
     madeByAgent: madeByAgentIn(stateFolder, session.id),
-    startedByAgent: (pid: number) => started(session, pid),
+    startedByAgent: (pid: number) => descends(pid, session.descent),
   };
   return {
     ...createFacts({ env, stateFolder, session: own, remember: true, untrusted }),
     variable: (name) => variables[name],
   };
-}
-
-/** A background job loses its ancestors when its shell ends, but keeps its environment. */
-function started({ process, badge }: Session, pid: number): boolean {
-  if (pid === process) return false;
-  if (badge && startingEnvironment(pid).includes(badge)) return true;
-  return [...ancestry(pid)].some(({ parent }) => parent === process);
 }

@@ -8,7 +8,6 @@ import type { Task } from '../model/scope';
 import { ruleForGrant } from '../rules/promote';
 import type { Controls, Topic } from './controls';
 import type { Gate } from './gate';
-
 import type { Questions } from './questions';
 import { widened } from './tasks';
 
@@ -86,7 +85,7 @@ export class Desk implements Controls {
     const session = this.gate.sessions.find(id);
     if (!session) throw new Error('That session has ended.');
     this.gate.sessions.update(id, () => ({ task, proposal: undefined }));
-    this.gate.recording(session).add({ type: 'task', task: task ?? null });
+    void this.gate.recording(session).add({ type: 'task', task: task ?? null });
     this.notifier.tell('sessions');
   }
 

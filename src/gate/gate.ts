@@ -1,26 +1,31 @@
 /** The gate as agents meet it. Nothing here approves or loosens: that is the business of `desk.ts`. */
 
 import type { Result } from '../history/session-log';
-import { causeOf } from '../host/errors';
 import { type Environment, homeFolder, stateFolder } from '../host/scope';
 import type { Action } from '../model/action';
-import { finding } from '../rules/findings';
 import { verdictOf } from '../rules/verdict';
-import type { Analyst, Assessment } from './analyst';
+import { Aftermath } from './aftermath';
+import type { Assessment } from './analyst';
+import type { ActionName } from './clerk';
 import { Denials } from './denials';
 import { Grants } from './grants';
+import type { JobRunner } from './jobs';
 import { type Attempt, differences, type Outcome, Passage } from './passage';
 import type { Questions } from './questions';
+import { failedVerdict, reasonFor } from './reasons';
 import { Recording } from './recording';
 import { type Caller, type Session, Sessions } from './sessions';
 import { Settings } from './settings';
 
 const MAX_NAMED = 200;
+/** In milliseconds. An agent whose hook is late runs the tool, so a caller is answered even if the gate's threads are stuck. */
+const WORKING_TIME = 22_000;
+const GRACE = 3000;
 
 export interface GateOptions {
   /** The gate's own environment, which names the home and the state folder. */
   env: Environment;
-  analyst: Analyst;
+  run: JobRunner;
   onError(error: unknown): void;
   /** With no window, what would ask is refused. */
   window?: {
@@ -38,8 +43,7 @@ export class Gate {
   readonly sessions: Sessions;
   readonly grants: Grants;
   readonly denials = new Denials();
-  /** By session. What an action made must be known before the next one is judged. */
-  private readonly finishing = new Map<string, Promise<void>>();
+  readonly aftermath = new Aftermath();
 
   constructor(private readonly options: GateOptions) {
     this.home = homeFolder(options.env);
@@ -54,18 +58,23 @@ export class Gate {
   }
 
   async hold(session: Session, variables: Environment, attempt: Attempt): Promise<Outcome> {
-    await this.finishing.get(session.id);
-    const outcome = await new Passage(attempt, {
-      workspace: session.scope.roots,
-      assess: (since) => this.assess(session, variables, attempt.action, attempt.asker.subagent, since),
-      mode: () => this.settings.mode(),
-      recording: this.recording(session),
-      denials: this.denials,
-      questions: this.options.window?.questions,
-    }).run();
-    const deletes = outcome.released ? outcome.assessment.deletes : 0;
-    if (deletes > 0) this.sessions.update(session.id, ({ deleted }) => ({ deleted: deleted + deletes }));
-    return outcome;
+    const giveUp = new AbortController();
+    const abort = (): void => giveUp.abort();
+    if (attempt.gone.aborted) abort();
+    attempt.gone.addEventListener('abort', abort);
+    let timer: NodeJS.Timeout | undefined;
+    const overdue = new Promise<Outcome>((resolve) => {
+      const reason = reasonFor('error', [], 'The check took too long.');
+      const limit = Math.max(attempt.deadline - Date.now(), WORKING_TIME) + GRACE;
+      timer = setTimeout(() => resolve({ released: false, reason }), limit);
+    });
+    try {
+      return await Promise.race([this.pass(session, variables, { ...attempt, gone: giveUp.signal }), overdue]);
+    } finally {
+      clearTimeout(timer);
+      attempt.gone.removeEventListener('abort', abort);
+      abort();
+    }
   }
 
   /**
@@ -87,21 +96,17 @@ export class Gate {
   }
 
   /** The promise need not be awaited by a process that lives on. */
-  finish(session: Session, which: { action: string } | { call: string }, result: Result): Promise<void> {
-    const done = (this.finishing.get(session.id) ?? Promise.resolve())
-      .then(() => this.recording(session).finish(which, result))
-      .finally(() => this.finishing.get(session.id) === done && this.finishing.delete(session.id));
-    this.finishing.set(session.id, done);
-    return done;
+  finish(session: Session, which: ActionName, result: Result): Promise<void> {
+    return this.aftermath.finish(session.id, this.recording(session), which, result);
   }
 
   /** The user's own prompt, never a subagent's. */
   async prompt(session: Session, text: string): Promise<void> {
-    this.recording(session).add({ type: 'prompt', text });
-    const read = await this.options.analyst('readPrompt', { text, session, env: this.options.env, variables: {} });
+    void this.recording(session).add({ type: 'prompt', text });
+    const read = await this.options.run('readPrompt', { text, session, env: this.options.env, variables: {} });
     this.sessions.update(session.id, ({ named, testsMayGo, task }) => ({
       named: [...new Set([...named, ...read.named])].slice(-MAX_NAMED),
-      testsMayGo: testsMayGo || read.testsMayGo,
+      testsMayGo: read.testsMayGo ?? testsMayGo,
       proposal: read.proposal?.paths.every((path) => task?.paths.includes(path)) ? undefined : read.proposal,
     }));
     this.options.window?.onSessionsChange();
@@ -109,13 +114,32 @@ export class Gate {
 
   end(session: Session): void {
     this.sessions.update(session.id, () => ({ ended: true, grants: [], proposal: undefined }));
-    this.recording(session).add({ type: 'end' });
+    void this.recording(session).add({ type: 'end' });
     this.options.window?.questions.endSession(session.id);
     this.options.window?.onSessionsChange();
   }
 
   recording(session: Session): Recording {
-    return new Recording(session, this.options.onError);
+    return new Recording(session, this.options.run, this.options.onError);
+  }
+
+  private async pass(session: Session, variables: Environment, attempt: Attempt): Promise<Outcome> {
+    const { action, asker, shell } = attempt;
+    const recording = this.recording(session);
+    await this.aftermath.settled(session.id);
+    const outcome = await new Passage(attempt, {
+      workspace: session.scope.roots,
+      assess: (since) => this.assess(session, variables, action, asker.subagent, since),
+      mode: () => this.settings.mode(),
+      recording,
+      denials: this.denials,
+      questions: this.options.window?.questions,
+    }).run();
+    if (!outcome.released) return outcome;
+    const { deletes } = outcome.assessment;
+    if (deletes > 0) this.sessions.update(session.id, ({ deleted }) => ({ deleted: deleted + deletes }));
+    if (shell !== undefined) this.aftermath.watch(outcome.id, { session: session.id, recording, shell });
+    return outcome;
   }
 
   private async assess(
@@ -125,7 +149,7 @@ export class Gate {
     subagent: string | undefined,
     since?: Assessment,
   ): Promise<Assessment> {
-    const { env, analyst, window } = this.options;
+    const { env, run, window } = this.options;
     const session = this.sessions.find(known.id) ?? known;
     const grants = this.grants.keysFor(session, action.cwd, subagent);
     const untrusted = window?.isTrusted() === false;
@@ -139,7 +163,7 @@ export class Gate {
       locked: this.settings.locks(),
       since: since?.facts,
     };
-    const assessment = await analyst('assess', job).catch(failure);
+    const assessment = await run('assess', job).catch(failure);
     const { verdict } = assessment;
     const routes = verdict.decision === 'allow' ? this.denials.findings(session.id, verdict) : [];
     return { ...assessment, verdict: verdictOf([...verdict.findings, ...routes], verdict.effects) };
@@ -147,10 +171,7 @@ export class Gate {
 }
 
 function failure(error: unknown): Assessment {
-  const verdict = verdictOf([
-    finding('internal-error', `Scopegate failed while checking this action: ${causeOf(error)}.`),
-  ]);
-  return { verdict, facts: [], fingerprint: '', changes: [], deletes: 0 };
+  return { verdict: failedVerdict(error), facts: [], fingerprint: '', changes: [], deletes: 0 };
 }
 
 function changedPaths({ verdict }: Assessment): string[] {

@@ -3,13 +3,21 @@ import { analyse, type Sequence } from '../effects/analyse';
 import { fingerprint, type RecordedFact, record } from '../host/recorder';
 import type { Action } from '../model/action';
 import type { Grant, Verdict } from '../model/verdict';
-import { finding } from '../rules/findings';
 import { grantChoices } from '../rules/grants';
 import { type Circumstances, decide, verdictOf } from '../rules/verdict';
+import { type Conduct, findOversteps } from './oversteps';
+import { failedVerdict } from './reasons';
+
+/** What the earlier rows of a batch session did. */
+export interface Earlier {
+  disk: Sequence;
+  deleted: number;
+}
 
 export interface JudgeOptions extends Circumstances {
-  /** What the earlier rows of a batch session did to the disk. */
-  earlier?: Sequence;
+  earlier?: Earlier;
+  /** That of a live session. Without it, no prompt has named anything. */
+  conduct?: Conduct;
 }
 
 export interface Judgement {
@@ -20,21 +28,23 @@ export interface Judgement {
   facts: RecordedFact[];
   fingerprint: string;
   /** Pass it on as `earlier`. A denied action adds nothing to it. */
-  after?: Sequence;
+  after?: Earlier;
 }
 
 /** It never throws: a failure inside asks. */
 export function judge(action: Action, options: JudgeOptions): Judgement {
+  const { scope, earlier, conduct = { named: [], deleted: earlier?.deleted ?? 0 } } = options;
   const recording = record(options.facts);
   let verdict: Verdict;
-  let after = options.earlier;
+  let after = earlier;
   try {
-    const analysis = analyse(action, options.scope, recording.facts, options.earlier);
-    verdict = decide(analysis, action.cwd, { ...options, facts: recording.facts });
-    if (verdict.decision !== 'deny') after = analysis.after;
+    const analysis = analyse(action, scope, recording.facts, earlier?.disk);
+    const { findings, effects } = decide(analysis, action.cwd, { ...options, facts: recording.facts });
+    const oversteps = findOversteps(analysis, conduct, recording.facts);
+    verdict = verdictOf([...findings, ...oversteps.findings], effects);
+    if (verdict.decision !== 'deny') after = { disk: analysis.after, deleted: conduct.deleted + oversteps.deletes };
   } catch (error) {
-    const cause = error instanceof Error ? error.message : String(error);
-    verdict = verdictOf([finding('internal-error', `Scopegate failed while checking this action: ${cause}`)]);
+    verdict = failedVerdict(error);
   }
   const facts = recording.asked();
   return { verdict, grants: grantChoices(verdict)[0] ?? [], facts, fingerprint: fingerprint(action, facts), after };

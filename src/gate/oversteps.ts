@@ -1,16 +1,27 @@
 /** Findings that depend on the session: deleting tests that nobody mentioned, and deleting unusually much. */
+import type { Analysis } from '../model/analysis';
 import type { Effect } from '../model/effect';
-import { below, childOf, isWithin } from '../model/paths';
+import { below, isWithin } from '../model/paths';
 import type { RuleFacts } from '../model/rules';
 import type { Finding } from '../model/verdict';
 import type { With } from '../rules/context';
 import { finding } from '../rules/findings';
 import { isTestFile } from '../rules/task';
 import { list } from '../rules/wording';
-import type { Session } from './sessions';
 
 /** The question comes once: at the action that takes a session past this many files. */
 export const MANY_DELETIONS = 50;
+/** A test runner no longer finds a file with such a name. */
+const SET_ASIDE = /(\.(bak|old|orig|off|disabled|skip(ped)?|txt)|~)$/i;
+
+/** What the user's prompts have said, and what the session has done so far. */
+export interface Conduct {
+  /** Absolute paths. */
+  named: string[];
+  testsMayGo?: boolean;
+  /** How many of the project's files it has deleted. */
+  deleted: number;
+}
 
 export interface Oversteps {
   findings: Finding[];
@@ -18,54 +29,72 @@ export interface Oversteps {
   deletes: number;
 }
 
+type Removal = With<'delete' | 'write'>;
+
 interface Loss {
-  effect: Effect;
+  effect: Removal;
   file: string;
-  /** From the workspace root. */
-  name: string;
+  root: string;
+  /** Where it goes, if it stays in the workspace. */
+  movedTo?: string;
 }
 
-export function findOversteps(effects: Effect[], session: Session, facts: RuleFacts): Oversteps {
-  const losses = effects.flatMap((effect) =>
-    effect.kind === 'delete' || (effect.kind === 'write' && effect.empties && !effect.isNew)
-      ? lossesOf(effect, session.scope.roots, facts)
+export function findOversteps({ effects, workspace }: Analysis, conduct: Conduct, facts: RuleFacts): Oversteps {
+  const lastFilled = new Map(effects.flatMap((effect, index) => (fills(effect) ? [[effect.path, index]] : [])));
+  const losses = effects.flatMap((effect, index) =>
+    removes(effect)
+      ? lossesOf(effect, workspace, facts).filter(({ file }) => (lastFilled.get(file) ?? -1) < index)
       : [],
   );
-  const deletes = new Set(losses.map(({ file }) => file)).size;
-  const total = session.deleted + deletes;
-  const findings = deletedTests(losses, session);
-  if (session.deleted <= MANY_DELETIONS && total > MANY_DELETIONS) {
+  const deletes = new Set(losses.flatMap(({ file, movedTo }) => (movedTo ? [] : file))).size;
+  const total = conduct.deleted + deletes;
+  const findings = conduct.testsMayGo ? [] : lostTests(losses, conduct.named, facts);
+  if (conduct.deleted <= MANY_DELETIONS && total > MANY_DELETIONS) {
     const message = `With this, the session will have deleted ${total} of the project's files.`;
     findings.push(finding('many-deletions', message, { effect: losses[0]?.effect }));
   }
   return { findings, deletes };
 }
 
-function deletedTests(losses: Loss[], { testsMayGo, named, scope }: Session): Finding[] {
-  // Naming src/ says nothing of the tests in it. Naming a test, or a folder of tests, does.
-  const namedTests = named.filter((path) =>
-    scope.roots.some((root) => isWithin(path, root) && [below(path, root), `${below(path, root)}/`].some(isTestFile)),
-  );
-  const tests = losses.filter(({ file, name }) => isTestFile(name) && !namedTests.some((path) => isWithin(file, path)));
+function removes(effect: Effect): effect is Removal {
+  return effect.kind === 'delete' ? !effect.own : effect.kind === 'write' && effect.empties === true && !effect.isNew;
+}
+
+function fills(effect: Effect): effect is With<'write'> {
+  return effect.kind === 'write' && !effect.empties && effect.how !== 'create' && effect.how !== 'metadata';
+}
+
+function lostTests(losses: Loss[], named: string[], facts: RuleFacts): Finding[] {
+  const tests = losses.filter(({ file, root, movedTo }) => {
+    const isTest = (path: string): boolean => isWithin(path, root) && isTestFile(below(path, root));
+    if (!isTest(file) || (movedTo && isTest(movedTo) && !SET_ASIDE.test(movedTo))) return false;
+    // Naming src/ says nothing of the tests in it. Naming a test, or a folder of tests, does.
+    return !named.some((path) => isWithin(file, path) && (isTest(path) || isTest(`${path}/`))) && facts.entry(file);
+  });
   const [first] = tests;
-  if (!first || testsMayGo) return [];
-  const verb = first.effect.kind === 'delete' ? 'Deletes' : 'Empties';
-  const message = `${verb} tests that the prompt did not ask to remove: ${list(tests.map(({ name }) => name))}.`;
+  if (!first) return [];
+  const verb = first.movedTo ? 'Sets aside' : first.effect.kind === 'delete' ? 'Deletes' : 'Empties';
+  const names = [...new Set(tests.map(({ file, root }) => below(file, root)))];
+  const message = `${verb} tests that the prompt did not ask to remove: ${list(names)}.`;
   return [finding('delete-tests', message, { effect: first.effect, target: first.file })];
 }
 
 /** The project's files that an effect does away with. Ignored ones and the agent's own are not the project's. */
-function lossesOf(effect: With<'delete' | 'write'>, roots: string[], facts: RuleFacts): Loss[] {
+function lossesOf(effect: Removal, workspace: string[], facts: RuleFacts): Loss[] {
   const { path } = effect;
-  const root = roots.find((candidate) => isWithin(path, candidate));
-  const entry = root === undefined ? undefined : facts.entry(path);
-  if (root === undefined || !entry || (effect.kind === 'delete' && effect.own) || facts.isIgnored(path)) return [];
-  const staysInside = effect.kind === 'delete' && effect.movedTo !== undefined && isWithin(effect.movedTo, root);
-  if (staysInside || (entry.type === 'folder' && !effect.recursive)) return [];
-  const inside = entry.type === 'folder' ? facts.walk(path, { skip: ['.git', 'node_modules'] }).entries : undefined;
-  const files = inside?.filter(({ type }) => type !== 'folder').map((found) => childOf(path, found.path)) ?? [path];
-  const unsaved = facts.unsaved(path).filter(({ state }) => state === 'ignored');
-  return files
-    .filter((file) => !unsaved.some((ignored) => isWithin(file, ignored.path)) && !facts.madeByAgent(file))
-    .map((file) => ({ effect, file, name: below(file, root) }));
+  const [root] = workspace.filter((folder) => isWithin(path, folder)).sort((a, b) => b.length - a.length);
+  if (root === undefined) return [];
+  const to = effect.kind === 'delete' && effect.movedTo && isWithin(effect.movedTo, root) ? effect.movedTo : undefined;
+  return projectFilesAt(effect, facts)
+    .filter((file) => !facts.madeByAgent(file))
+    .map((file) => ({ effect, file, root, movedTo: to && to + file.slice(path.length) }));
+}
+
+/** Deleting what git does not track asks anyway, as unsaved work. */
+function projectFilesAt({ kind, path, recursive }: Removal, facts: RuleFacts): string[] {
+  const type = facts.entry(path)?.type;
+  if (kind === 'write') return type === 'file' && !facts.isIgnored(path) ? [path] : [];
+  // A whole worktree or clone is a copy of the project, and takes nothing from it.
+  if (!type || (type === 'folder' && (!recursive || facts.repositoryOf(path) === path))) return [];
+  return facts.trackedFiles(path) ?? [];
 }

@@ -1,5 +1,4 @@
 /** The way of one action through the gate: judge, ask, check again, snapshot, release. */
-import { undoWarnings } from '../history/snapshot';
 import type { Action } from '../model/action';
 import type { ActionDecided, ActionJudged } from '../model/event';
 import type { Answer, Asker, Mode } from '../model/question';
@@ -17,6 +16,8 @@ import { taskAdditions } from './tasks';
 export interface Attempt extends Pick<ActionJudged, 'source' | 'call'> {
   action: Action;
   asker: Asker;
+  /** The process that runs it. Once that is gone, the action has ended. */
+  shell?: number;
   /** When the caller must have its answer. */
   deadline: number;
   /** Aborted when the caller has gone. */
@@ -43,6 +44,9 @@ export interface Surroundings {
 
 type Approval = Pick<ActionDecided, 'lasts' | 'grants'>;
 
+/** In milliseconds. After a snapshot that took longer, an approved action's facts are checked once more. */
+const SLOW_SNAPSHOT = 50;
+
 const LASTS = {
   once: 'once',
   'take-over': 'once',
@@ -53,38 +57,40 @@ const LASTS = {
 
 export class Passage {
   private id = '';
+  /** The user's last answer. */
   private approval?: Approval;
+  /** That answer covers the action as it is now. */
+  private approved = false;
+  private changes?: string[];
 
   constructor(
     private readonly attempt: Attempt,
     private readonly gate: Surroundings,
-  ) {}
+  ) {
+    this.changes = attempt.changes;
+  }
 
   async run(): Promise<Outcome> {
-    const { action, asker, source, call, gone } = this.attempt;
+    const { action, asker, source, call } = this.attempt;
     const { recording, questions } = this.gate;
     let now = await this.gate.assess();
-    this.id = recording.add({ type: 'action', action, verdict: now.verdict, source, call, subagent: asker.subagent });
+    const { verdict } = now;
+    this.id = await recording.add({ type: 'action', action, verdict, source, call, subagent: asker.subagent });
     let late = questions?.takeLateAnswer(asker, action);
-    let changes = this.attempt.changes;
-    let approved = false;
     for (;;) {
       const mode = this.gate.mode();
       const stopping = stoppingIn(mode, now);
       if (mode.kind === 'halt') return this.refuse('deny-all', []);
       if (stopping.some(({ score }) => score >= DENY_FROM)) return this.refuse('rules', stopping);
-
-      if (approved || stopping.length === 0) {
-        if (gone.aborted) return this.refuse('withdrawn', []);
-        const problem = await recording.snapshot(this.id, now.verdict.effects);
-        if (!problem || approved || mode.kind !== 'enforce') return this.release(now, mode);
-        stopping.push(finding('no-snapshot', problem));
-        now = { ...now, verdict: verdictOf([...now.verdict.findings, ...stopping], now.verdict.effects) };
-        recording.add({ type: 'recheck', of: this.id, verdict: now.verdict, differences: [problem] });
+      if (this.approved || stopping.length === 0) {
+        const obstacle = await this.prepare(now, mode);
+        if (!obstacle) return this.release(now, mode);
+        now = obstacle;
+        continue;
       }
 
       if (!questions) return this.refuse('no-window', stopping);
-      const ending = late ?? (await this.ask(questions, now, stopping, changes));
+      const ending = late ?? (await this.ask(questions, now, stopping));
       late = undefined;
       if (ending.kind === 'moot') {
         now = await this.gate.assess();
@@ -93,17 +99,41 @@ export class Passage {
       if (ending.kind !== 'answered') return this.refuse(ending.kind, stopping);
       if (ending.answer.kind === 'deny') return this.refuse('user', stopping, ending.answer.note);
       this.approval = approvalOf(ending.answer, ending.seen);
-
-      now = await this.gate.assess(ending.seen);
-      changes = differences(ending.seen, now);
-      approved = changes.length === 0;
-      if (!approved) recording.add({ type: 'recheck', of: this.id, verdict: now.verdict, differences: changes });
+      now = await this.recheck(ending.seen);
     }
   }
 
-  private async ask(questions: Questions, now: Assessment, findings: Finding[], changes?: string[]): Promise<Ending> {
+  /** The approval stands only if the world is as the user saw it. */
+  private async recheck(seen: Assessment): Promise<Assessment> {
+    const now = await this.gate.assess(seen);
+    this.changes = differences(seen, now);
+    this.approved = this.changes.length === 0;
+    if (!this.approved) this.recordAgain(now, this.changes);
+    return now;
+  }
+
+  /** Takes the snapshot. Gives a new assessment if the action cannot go ahead on this one after all. */
+  private async prepare(now: Assessment, mode: Mode): Promise<Assessment | undefined> {
+    const { findings, effects } = now.verdict;
+    const started = Date.now();
+    const problem = await this.gate.recording.snapshot(this.id, effects);
+    if (this.approved) {
+      const again = Date.now() - started > SLOW_SNAPSHOT ? await this.recheck(now) : now;
+      return this.approved ? undefined : again;
+    }
+    if (!problem || mode.kind !== 'enforce') return undefined;
+    const unsaved = { ...now, verdict: verdictOf([...findings, finding('no-snapshot', problem)], effects) };
+    this.recordAgain(unsaved, [problem]);
+    return unsaved;
+  }
+
+  private recordAgain({ verdict }: Assessment, differences: string[]): void {
+    void this.gate.recording.add({ type: 'recheck', of: this.id, verdict, differences });
+  }
+
+  private async ask(questions: Questions, now: Assessment, findings: Finding[]): Promise<Ending> {
     const { action, asker, deadline, gone, onHeld } = this.attempt;
-    const { workspace, denials } = this.gate;
+    const { workspace, denials, recording } = this.gate;
     const draft = {
       actionId: this.id,
       asker,
@@ -114,9 +144,9 @@ export class Passage {
       deadline,
       choices: grantChoices(now.verdict),
       taskAdditions: taskAdditions(findings, workspace),
-      changes,
+      changes: this.changes?.length ? this.changes : undefined,
       anotherRoute: denials.describe(asker.session, action, findings),
-      cannotUndo: (await undoWarnings(now.verdict.effects)).join(' ') || undefined,
+      cannotUndo: await recording.cannotUndo(now.verdict.effects),
     };
     if (this.gate.mode().kind === 'halt') return { kind: 'deny-all' };
     onHeld?.(findings);
@@ -125,17 +155,18 @@ export class Passage {
     return questions.ask(draft, now, gone, isMoot);
   }
 
-  private release(assessment: Assessment, mode: Mode): Outcome {
+  private async release(assessment: Assessment, mode: Mode): Promise<Outcome> {
+    if (this.attempt.gone.aborted) return this.refuse('withdrawn', []);
     const { decision, findings } = assessment.verdict;
     const waived = decision !== 'allow' && (mode.kind === 'watch' || mode.kind === 'pause') ? mode.kind : undefined;
     const unasked = waived ?? (findings.some(({ rule }) => rule === 'granted') ? 'grant' : 'rules');
     const by = this.approval ? 'user' : unasked;
-    this.gate.recording.add({ type: 'decision', of: this.id, outcome: 'released', by, ...this.approval });
+    await this.gate.recording.add({ type: 'decision', of: this.id, outcome: 'released', by, ...this.approval });
     return { released: true, id: this.id, byUser: by === 'user', assessment };
   }
 
-  private refuse(by: Refuser, findings: Finding[], note?: string): Outcome {
-    this.gate.recording.add({ type: 'decision', of: this.id, outcome: 'refused', by, note });
+  private async refuse(by: Refuser, findings: Finding[], note?: string): Promise<Outcome> {
+    await this.gate.recording.add({ type: 'decision', of: this.id, outcome: 'refused', by, note });
     return { released: false, reason: reasonFor(by, findings, note) };
   }
 }

@@ -1,69 +1,61 @@
-/** Keeps analysis off the editor's thread, and ends any that takes too long. */
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
-import type { Analyst } from './analyst';
+/** Keeps analysis and history off the editor's thread. */
+import type { ANALYSIS_JOBS } from './analyst';
+import type { JobRunner } from './jobs';
+import { Thread } from './thread';
 
-const THREADS = 3;
+const ANALYSTS = 3;
 const TIME_LIMIT = 20_000;
-const MEMORY_LIMIT_MB = 512;
+const CLOSING = 'the window is closing';
+/** By name, so that the editor's own bundle holds no analysis. */
+const ANALYSIS: Record<keyof typeof ANALYSIS_JOBS, true> = { assess: true, readPrompt: true };
 
 export class Pool {
-  private readonly all = new Set<Worker>();
-  private readonly idle: Worker[] = [];
-  private readonly queue: (() => void)[] = [];
+  /** One for all history, which keeps events in order. */
+  private readonly clerk: Thread;
+  /** Each takes one job at a time, so a slow action holds up no other. */
+  private readonly analysts: Thread[] = [];
+  private readonly idle: Thread[] = [];
+  private readonly queue: ((thread: Thread) => void)[] = [];
   private closed = false;
 
-  /** One thread starts at once, so that the first action does not wait for it. */
+  /** Two threads start at once, so that the first action does not wait for them. */
   constructor(
     private readonly script: string,
     private readonly timeLimit = TIME_LIMIT,
   ) {
-    this.idle.push(this.start());
+    this.clerk = new Thread(script, timeLimit);
+    this.idle.push(this.hire());
   }
 
-  readonly run: Analyst = async (name, job) => {
-    const worker = await this.take();
-    const limit = new AbortController();
-    const timer = setTimeout(() => limit.abort(), this.timeLimit);
+  readonly run = (async (name: string, job: unknown) => {
+    if (!(name in ANALYSIS)) return this.send(this.clerk, name, job);
+    const thread = await this.take();
     try {
-      worker.postMessage({ name, job });
-      const [{ result, error }] = await once(worker, 'message', { signal: limit.signal });
-      if (error !== undefined) throw new Error(error);
-      this.idle.push(worker);
-      return result;
-    } catch (error) {
-      this.all.delete(worker);
-      void worker.terminate();
-      throw limit.signal.aborted ? new Error(`it took more than ${this.timeLimit / 1000} seconds`) : error;
+      return await this.send(thread, name, job);
     } finally {
-      clearTimeout(timer);
-      this.queue.shift()?.();
+      const next = this.queue.shift();
+      if (next) next(thread);
+      else this.idle.push(thread);
     }
-  };
+  }) as JobRunner;
 
   async close(): Promise<void> {
     this.closed = true;
-    for (const wake of this.queue.splice(0)) wake();
-    await Promise.all([...this.all].map((worker) => worker.terminate()));
+    await Promise.all([this.clerk, ...this.analysts].map((thread) => thread.stop(CLOSING)));
   }
 
-  private async take(): Promise<Worker> {
-    while (!this.closed) {
-      const worker = this.idle.pop() ?? (this.all.size < THREADS ? this.start() : undefined);
-      if (!worker) await new Promise<void>((wake) => this.queue.push(wake));
-      else if (this.all.has(worker)) return worker;
-    }
-    throw new Error('the window is closing');
+  private send(thread: Thread, name: string, job: unknown): Promise<unknown> {
+    return this.closed ? Promise.reject(new Error(CLOSING)) : thread.run(name, job);
   }
 
-  private start(): Worker {
-    const worker = new Worker(this.script, {
-      execArgv: [],
-      resourceLimits: { maxOldGenerationSizeMb: MEMORY_LIMIT_MB },
-    });
-    worker.on('error', () => this.all.delete(worker));
-    worker.unref();
-    this.all.add(worker);
-    return worker;
+  private take(): Thread | Promise<Thread> {
+    const free = this.idle.pop() ?? (this.analysts.length < ANALYSTS && !this.closed ? this.hire() : undefined);
+    return free ?? new Promise((resolve) => this.queue.push(resolve));
+  }
+
+  private hire(): Thread {
+    const thread = new Thread(this.script, this.timeLimit);
+    this.analysts.push(thread);
+    return thread;
   }
 }

@@ -1,6 +1,7 @@
 /** What the system says of other processes. */
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { uptime } from 'node:os';
 import { basename } from 'node:path';
 import { codeOf } from '../host/errors';
 
@@ -10,9 +11,16 @@ export interface ProcessInfo {
   name: string;
   /** Tells it from a later process with the same id. */
   born: string;
+  /** In milliseconds since 1970, as near as the system tells. */
+  startedAt: number;
 }
 
 const MAX_ANCESTORS = 64;
+const MILLISECONDS_A_TICK = 10;
+/** Starting `ps` takes milliseconds, and the same agent is asked about at every action. */
+const PS_REMEMBERED_FOR = 30_000;
+
+const fromPsLately = new Map<number, { info: ProcessInfo | undefined; at: number }>();
 
 export function isAlive(pid: number): boolean {
   try {
@@ -25,7 +33,7 @@ export function isAlive(pid: number): boolean {
 export function processInfo(pid: number): ProcessInfo | undefined {
   try {
     if (process.platform === 'win32') return undefined;
-    return process.platform === 'linux' ? fromProc(pid) : fromPs(pid);
+    return process.platform === 'linux' ? fromProc(pid) : remembered(pid);
   } catch {
     return undefined;
   }
@@ -53,12 +61,22 @@ function fromProc(pid: number): ProcessInfo {
   const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
   const end = stat.lastIndexOf(')');
   const fields = stat.slice(end + 2).split(' ');
-  return { pid, parent: Number(fields[1]), name: stat.slice(stat.indexOf('(') + 1, end), born: fields[19] ?? '' };
+  const born = fields[19] ?? '';
+  const startedAt = Date.now() - uptime() * 1000 + Number(born) * MILLISECONDS_A_TICK;
+  return { pid, parent: Number(fields[1]), name: stat.slice(stat.indexOf('(') + 1, end), born, startedAt };
+}
+
+function remembered(pid: number): ProcessInfo | undefined {
+  for (const [other, { at }] of fromPsLately) if (Date.now() - at > PS_REMEMBERED_FOR) fromPsLately.delete(other);
+  if (!fromPsLately.has(pid)) fromPsLately.set(pid, { info: fromPs(pid), at: Date.now() });
+  return isAlive(pid) ? fromPsLately.get(pid)?.info : undefined;
 }
 
 function fromPs(pid: number): ProcessInfo | undefined {
   const options = { encoding: 'utf8', env: { LC_ALL: 'C' }, timeout: 2000 } as const;
   const line = execFileSync('/bin/ps', ['-o', 'ppid=,lstart=,comm=', '-p', String(pid)], options);
   const [, parent, started, name] = /^\s*(\d+)\s+(.+? \d{4})\s+(.+)/.exec(line) ?? [];
-  return name ? { pid, parent: Number(parent), name: basename(name), born: `${Date.parse(started ?? '')}` } : undefined;
+  const second = Date.parse(started ?? '');
+  if (!name) return undefined;
+  return { pid, parent: Number(parent), name: basename(name), born: `${second}`, startedAt: second + 999 };
 }

@@ -9,7 +9,8 @@ export interface PromptReading {
   /** Absolute. */
   named: string[];
   proposal?: Task;
-  testsMayGo: boolean;
+  /** Undefined if it does not say. */
+  testsMayGo?: boolean;
 }
 
 const READ_LENGTH = 20_000;
@@ -21,6 +22,9 @@ const NOT_SEARCHED = ['.git', 'node_modules', '.venv', 'dist', 'build', 'target'
 const WORD = /(`|@|#(?:file|folder):)?([\p{L}\p{N}_.[\]+~/-]+)( (?:folder|directory|dir)\b)?/gu;
 const FILE_NAME = /^(?:[^/]{2,})?\.[a-z][a-z\d]{0,9}$/i;
 const REMOVING = /\b(delet|remov|drop|prun|rewrit|replac|consolidat|merg|migrat|clean(ing)? ?up|get rid of)/i;
+/** Not "remove the flag so that the tests pass". */
+const TESTS_AS_OBJECT =
+  /^(?:(?!\b(?:so|to|until|because|without|while|that|which|if|when)\b).){0,200}?\b(tests?|specs?)\b/i;
 const FORBIDDING = /\b(not|never|without|no|avoid)\b|n['’]t\b/i;
 
 export function readPrompt(prompt: string, roots: string[], facts: RuleFacts): PromptReading {
@@ -28,17 +32,18 @@ export function readPrompt(prompt: string, roots: string[], facts: RuleFacts): P
   const named = [...new Set(pathLikeWords(text).flatMap((word) => roots.flatMap((root) => find(word, root, facts))))];
   const outermost = named.filter((path) => !named.some((other) => other !== path && isWithin(path, other)));
   const paths = outermost.map((path) => globFor(path, roots));
+  const stances = text.split(/[.;!?]\s|\n|\b(?:and|but|then)\b/).flatMap(stanceOnRemovingTests);
   return {
     named,
     proposal: paths.length > 0 && paths.length <= MAX_PROPOSED ? { paths } : undefined,
-    testsMayGo: text.split(/[.;!?]\s|\n|\b(?:and|but|then)\b/).some(asksToRemoveTests),
+    testsMayGo: stances.length > 0 ? stances.includes(true) : undefined,
   };
 }
 
 /** "Make the tests pass" mentions tests too, and is just when they must not go. */
-function asksToRemoveTests(clause: string): boolean {
+function stanceOnRemovingTests(clause: string): boolean[] {
   const verb = clause.search(REMOVING);
-  return verb >= 0 && /\b(tests?|specs?)\b/i.test(clause.slice(verb)) && !FORBIDDING.test(clause.slice(0, verb));
+  return verb >= 0 && TESTS_AS_OBJECT.test(clause.slice(verb)) ? [!FORBIDDING.test(clause.slice(0, verb))] : [];
 }
 
 /** A bare word such as "test" or "docs" is a path only where the prompt marks it as one. */

@@ -1,7 +1,11 @@
 /** What an agent is told when its action does not run: what it would have done, who said no, and what to do now. */
+
+import { causeOf } from '../host/errors';
 import type { Decider } from '../model/event';
-import type { Finding } from '../model/verdict';
+import type { Finding, Verdict } from '../model/verdict';
 import { visible } from '../model/visible';
+import { finding } from '../rules/findings';
+import { verdictOf } from '../rules/verdict';
 
 const SHOWN_FINDINGS = 5;
 
@@ -37,4 +41,9 @@ export function reasonFor(by: Refuser, findings: Finding[], note?: string): stri
     next,
   ];
   return visible(lines.filter(Boolean).join('\n'));
+}
+
+/** A failure inside asks. */
+export function failedVerdict(error: unknown): Verdict {
+  return verdictOf([finding('internal-error', `Scopegate failed while checking this action: ${causeOf(error)}`)]);
 }

@@ -7,6 +7,8 @@ import { filesIn, keyOf, readState, writeState } from '../host/state-file';
 import { isWithin } from '../model/paths';
 import type { Scope, Task } from '../model/scope';
 import type { Grant } from '../model/verdict';
+import { type Descent, descentWith } from './descent';
+import type { Conduct } from './oversteps';
 import { isAlive } from './processes';
 
 const HOUR = 3_600_000;
@@ -24,15 +26,17 @@ export interface Caller {
   env: Environment;
   /** The window's folders, where the agent runs inside that window. */
   editorRoots?: string[];
-  /** The agent's process, or its terminal's shell. */
+  /** The agent's process, or the shell of a terminal that is a session of its own. */
   process?: number;
+  /** What starts this command, where that is not `process`. */
+  parent?: number;
   /** The session lasts just as long as `process`. */
   endsWithProcess?: boolean;
   /** `NAME=value`, in the environment of all that the session's commands start. */
   badge?: string;
 }
 
-export interface Session extends Pick<Caller, 'agent' | 'name' | 'process' | 'endsWithProcess' | 'badge'> {
+export interface Session extends Conduct, Pick<Caller, 'agent' | 'name' | 'process' | 'endsWithProcess'> {
   id: string;
   /** Pinned at the first event, so that no later working folder or variable widens it. */
   scope: Scope;
@@ -41,11 +45,7 @@ export interface Session extends Pick<Caller, 'agent' | 'name' | 'process' | 'en
   grants: SessionGrant[];
   task?: Task;
   proposal?: Task;
-  /** What the user's prompts have named. */
-  named: string[];
-  testsMayGo?: boolean;
-  /** How many of the project's files it has deleted. */
-  deleted: number;
+  descent: Descent;
   ended?: boolean;
 }
 
@@ -75,8 +75,11 @@ export class Sessions {
   open(caller: Caller, windowRoots: string[]): Session {
     const known = this.find(caller.session);
     if (!known) return this.save(this.pin(caller, windowRoots));
-    const lapsed = known.ended || Date.now() - this.lastActive(known.id) > IDLE_LIMIT;
-    if (lapsed) return this.save({ ...known, grants: [], ended: false, process: caller.process });
+    const descent = descentWith(known.descent, caller.parent ?? caller.process, caller.badge);
+    if (this.hasLapsed(known, caller)) {
+      return this.save({ ...known, descent, grants: [], ended: false, process: caller.process });
+    }
+    if (descent !== known.descent) return this.save({ ...known, descent });
     try {
       utimesSync(this.fileOf(known.id), new Date(), new Date());
     } catch {
@@ -106,8 +109,14 @@ export class Sessions {
     }
   }
 
+  /** An agent that was killed, and is resumed, has the same session id and another process. */
+  private hasLapsed({ id, ended, process }: Session, caller: Caller): boolean {
+    const wasKilled = process && caller.process && process !== caller.process && !isAlive(process);
+    return Boolean(ended || wasKilled) || Date.now() - this.lastActive(id) > IDLE_LIMIT;
+  }
+
   private pin(caller: Caller, windowRoots: string[]): Session {
-    const { session: id, agent, name, process, endsWithProcess, badge } = caller;
+    const { session: id, agent, name, process, endsWithProcess } = caller;
     const git = createGitFacts(this.env);
     const cwd = realPath(caller.cwd);
     // The agent's variables may move temp or its own folder, but not the home or the state folder.
@@ -126,7 +135,20 @@ export class Sessions {
       const repository = git.repositoryOf(root);
       return (repository && git.worktrees(repository)[0]) ?? root;
     });
-    return { id, agent, name, process, endsWithProcess, badge, scope, repositories, grants: [], named: [], deleted: 0 };
+    const descent = descentWith({ since: Date.now(), parents: [], badges: [] }, caller.parent ?? process, caller.badge);
+    return {
+      id,
+      agent,
+      name,
+      process,
+      endsWithProcess,
+      descent,
+      scope,
+      repositories,
+      grants: [],
+      named: [],
+      deleted: 0,
+    };
   }
 
   private save(session: Session): Session {

@@ -1,11 +1,11 @@
-/** The entry point of the pool's threads. */
+/** The entry point of the gate's threads. */
 import { parentPort } from 'node:worker_threads';
 import { causeOf } from '../host/errors';
-import { inPlace } from './analyst';
+import { inPlace } from './jobs';
 
-parentPort?.on('message', ({ name, job }) =>
+parentPort?.on('message', ({ id, name, job }) =>
   inPlace(name, job).then(
-    (result) => parentPort?.postMessage({ result }),
-    (error) => parentPort?.postMessage({ error: causeOf(error) }),
+    (result) => parentPort?.postMessage({ id, result }),
+    (error) => parentPort?.postMessage({ id, error: causeOf(error) }),
   ),
 );

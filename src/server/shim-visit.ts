@@ -81,6 +81,7 @@ export class CommandVisit implements Visit {
         terminal: typed ? pid : undefined,
       },
       source: 'shim',
+      shell: pid,
       deadline: Date.now() + 1000 * answerSeconds(),
       gone,
       onHeld: (findings) => notice?.show(findings),
@@ -105,10 +106,8 @@ export class CommandVisit implements Visit {
     const { kind, pid, cwd } = this.request;
     const id = redeemed?.ticket.session ?? (kind === 'typed' ? tickets.sessionIn(pid) : undefined);
     if (id === undefined) return gate.enter(this.caller);
-    const { process, badge } = this.caller;
-    if (tickets.sessionIn(pid) !== id) gate.sessions.update(id, () => ({ process, badge }));
     tickets.noteTerminal(id, pid, cwd);
-    return gate.enter({ ...this.caller, session: id, endsWithProcess: false });
+    return gate.enter({ ...this.caller, session: id, process: undefined, endsWithProcess: false });
   }
 
   private actionFor(command: string): CommandAction {
@@ -140,7 +139,8 @@ function callerOf({ kind, pid, parent, cwd, env }: Request, agent: Agent, { wind
     cwd,
     env,
     editorRoots: inEditor ? window?.roots() : undefined,
-    process,
+    process: given ? undefined : process,
+    parent: process,
     endsWithProcess: !given,
     badge: typed ? `SCOPEGATE_TERMINAL=${pid}` : given ? `${variable}=${given}` : undefined,
   };

@@ -47,7 +47,7 @@ export async function openWindow(options: WindowOptions): Promise<GateWindow> {
   const questions = new Questions(() => notifier.tell('questions'));
   const isTrusted = options.isTrusted ?? (() => true);
   const onSessionsChange = (): void => notifier.tell('sessions');
-  const gate = new Gate({ env, analyst: pool.run, onError, window: { questions, roots, isTrusted, onSessionsChange } });
+  const gate = new Gate({ env, run: pool.run, onError, window: { questions, roots, isTrusted, onSessionsChange } });
   const answerSeconds = (): number => Math.min(options.answerSeconds?.() || DEFAULT_ANSWER_SECONDS, MAX_ANSWER_SECONDS);
   const reception = { gate, tickets: new Tickets(), answerSeconds, onError, window: { id, roots } };
   const listener = await listen((request, line, forwarded) => route(request, line, forwarded, reception), onError);
@@ -86,6 +86,7 @@ export async function openWindow(options: WindowOptions): Promise<GateWindow> {
       for (const watcher of watchers) watcher.close();
       questions.endAll('withdrawn');
       await listener.close();
+      await gate.aftermath.settled();
       await pool.close();
     },
   };

@@ -1,0 +1,39 @@
+/** Follows released actions to their end. What one made must be known before the session's next is judged. */
+import type { Result } from '../history/session-log';
+import type { ActionName } from './clerk';
+import { isAlive } from './processes';
+import type { Recording } from './recording';
+
+interface Running {
+  session: string;
+  recording: Recording;
+  shell: number;
+}
+
+export class Aftermath {
+  /** By session. */
+  private readonly finishing = new Map<string, Promise<void>>();
+  /** By action. A shell that is killed, or that replaces itself, reports no exit code. */
+  private readonly running = new Map<string, Running>();
+
+  watch(action: string, running: Running): void {
+    this.running.set(action, running);
+  }
+
+  finish(session: string, recording: Recording, which: ActionName, result?: Result): Promise<void> {
+    if ('action' in which) this.running.delete(which.action);
+    const done = (this.finishing.get(session) ?? Promise.resolve())
+      .then(() => recording.finish(which, result))
+      .finally(() => this.finishing.get(session) === done && this.finishing.delete(session));
+    this.finishing.set(session, done);
+    return done;
+  }
+
+  /** Resolves once all that has ended is recorded: in one session, or else in every one. */
+  async settled(only?: string): Promise<void> {
+    for (const [action, { session, recording, shell }] of this.running) {
+      if (!isAlive(shell)) void this.finish(session, recording, { action });
+    }
+    await (only === undefined ? Promise.all(this.finishing.values()) : this.finishing.get(only));
+  }
+}

@@ -1,0 +1,40 @@
+/** Tells the processes that a session started from everyone else's. */
+import { ancestry, processInfo, startingEnvironment } from './processes';
+
+const MOST_KEPT = 20;
+/** In milliseconds. A process's start is only known to a tick of the kernel's clock. */
+const CLOCK_SLACK = 50;
+
+/** Where a session's commands are started from. */
+export interface Descent {
+  /** Nothing that is older than the session is its own. */
+  since: number;
+  /** The agent's process, or the shells of its terminals. */
+  parents: { pid: number; born: string }[];
+  /** `NAME=value`, in the environment of all that its commands start. */
+  badges: string[];
+}
+
+/** The same object, if there is nothing new to add. */
+export function descentWith(known: Descent, parent: number | undefined, badge: string | undefined): Descent {
+  // An agent inside the editor shares its process with every other extension.
+  const isNew = parent !== undefined && parent !== process.pid && !known.parents.some(({ pid }) => pid === parent);
+  const found = isNew ? processInfo(parent) : undefined;
+  const badges = [badge, parent && `SCOPEGATE_PARENT=${parent}`].filter((text) => text && !known.badges.includes(text));
+  if (!found && badges.length === 0) return known;
+  return {
+    since: known.since,
+    parents: [...known.parents, ...(found ? [{ pid: found.pid, born: found.born }] : [])].slice(-MOST_KEPT),
+    badges: [...known.badges, ...(badges as string[])].slice(-2 * MOST_KEPT),
+  };
+}
+
+/** A background job loses its ancestors when its shell ends, but keeps its environment. */
+export function descends(pid: number, { since, parents, badges }: Descent): boolean {
+  const [own, ...ancestors] = ancestry(pid);
+  if (!own || own.startedAt < since - CLOCK_SLACK || parents.some((parent) => parent.pid === pid)) return false;
+  return (
+    ancestors.some((ancestor) => parents.some(({ pid, born }) => ancestor.pid === pid && ancestor.born === born)) ||
+    startingEnvironment(pid).some((entry) => badges.includes(entry))
+  );
+}

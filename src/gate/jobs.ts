@@ -1,0 +1,14 @@
+/** The gate's slow work. A window sends it to threads; a hook with no window does it in place. */
+import { ANALYSIS_JOBS } from './analyst';
+import { HISTORY_JOBS } from './clerk';
+
+const JOBS = { ...ANALYSIS_JOBS, ...HISTORY_JOBS };
+
+export type Jobs = typeof JOBS;
+
+export type JobRunner = <Name extends keyof Jobs>(
+  name: Name,
+  job: Parameters<Jobs[Name]>[0],
+) => Promise<Awaited<ReturnType<Jobs[Name]>>>;
+
+export const inPlace = (async (name: keyof Jobs, job: never) => JOBS[name](job)) as JobRunner;
