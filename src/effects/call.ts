@@ -47,8 +47,8 @@ export interface Call {
 
   /** Starts another program, and returns what it prints. */
   run(argv: string[], options?: RunOptions): Stream;
-  /** Runs text in a new shell. `args` start at `$1`. */
-  shell(text: string, options?: RunOptions & { args?: string[]; shell?: ShellName; scriptName?: string }): Stream;
+  /** Runs text in a new shell. */
+  shell(text: string, options?: ShellOptions): Stream;
   /**
    * Runs a script file. A committed one is project code. Any other is followed by `reader`, and what that reports as
    * unknown code can be granted by the file's hash. A file that cannot be read is unknown, unless it is build output.
@@ -79,6 +79,19 @@ export interface RunOptions {
   stdin?: Stream;
   /** Added to the environment. Undefined removes a variable. */
   env?: Record<string, string | undefined>;
+  /** What else went into the arguments. */
+  flows?: Stream[];
+  /** It may not run at all, so nothing later may count on what it does to the disk. */
+  maybe?: boolean;
+}
+
+export interface ShellOptions extends RunOptions {
+  /** They start at `$1`. */
+  args?: string[];
+  shell?: ShellName;
+  scriptName?: string;
+  /** As for `set -o`. */
+  options?: string[];
 }
 
 export interface GitPlan {

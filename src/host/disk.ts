@@ -1,6 +1,16 @@
 /** Facts from the real disk. Each is looked up once, so a new set is made whenever they must be fresh. */
 import { createHash } from 'node:crypto';
-import { type Dirent, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
+import {
+  type Dirent,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
+import { basename } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import type { DiskFacts, Entry, Walk } from '../model/facts';
 import { LIMITS } from '../model/limits';
@@ -119,7 +129,9 @@ function readEntry(path: string): Entry | undefined {
   const stats = statOf(path);
   if (!stats) return undefined;
   const type = typeOf(stats);
-  return type === 'link' ? attempt(() => ({ type, target: portablePath(readlinkSync(path)) })) : { type };
+  if (type === 'link') return attempt(() => ({ type, target: portablePath(readlinkSync(path)) }));
+  const spelt = process.platform === 'linux' ? undefined : attempt(() => basename(realpathSync.native(path)));
+  return spelt && spelt !== basename(path) ? { type, spelt } : { type };
 }
 
 function readChildren(folder: string): Child[] | undefined {

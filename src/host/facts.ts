@@ -12,7 +12,7 @@ export interface FactsOptions extends Omit<LoadOptions, 'stateFolder'> {
   /** By default the one that `env` names. A live gate passes its own, which an agent's variables must not move. */
   stateFolder?: string;
   /** By default the agent has made and started nothing. */
-  session?: SessionFacts;
+  session?: Partial<SessionFacts>;
 }
 
 /**
@@ -23,8 +23,9 @@ export function createFacts({ env, session, ...loading }: FactsOptions): RuleFac
   return {
     ...createDiskFacts(env),
     ...createGitFacts(env),
-    madeByAgent: (path) => session?.madeByAgent(path) ?? false,
-    startedByAgent: (pid) => session?.startedByAgent(pid) ?? false,
+    madeByAgent: (path) => session?.madeByAgent?.(path) ?? false,
+    builtByAgent: (path) => session?.builtByAgent?.(path) ?? false,
+    startedByAgent: (pid) => session?.startedByAgent?.(pid) ?? false,
     rules: remembered((roots: string[]) =>
       loadRules(roots, { ...loading, stateFolder: loading.stateFolder ?? stateFolder(env) }).map(({ layer }) => layer),
     ),

@@ -80,6 +80,8 @@ export interface WriteEffect extends OnPath {
   isNew: boolean;
   /** The file ends up with no content. */
   empties?: boolean;
+  /** A compiler or builder makes it, so running it is running project code. */
+  built?: boolean;
   /** With `recursive`: the files that it leaves alone. */
   filter?: FileFilter;
 }

@@ -17,7 +17,10 @@ export interface DiskFacts {
   variable(name: string): string | undefined;
 }
 
-export type Entry = { type: 'file' | 'folder' | 'other' } | { type: 'link'; target: string };
+export type Entry = ({ type: 'file' | 'folder' | 'other' } | { type: 'link'; target: string }) & {
+  /** Its own name, where a disk that ignores case found it under another. */
+  spelt?: string;
+};
 
 export interface Walk {
   /** Paths are relative to the folder. */
@@ -82,6 +85,8 @@ export interface Unsaved {
 export interface SessionFacts {
   /** This agent created the file or folder, and nobody else has put work into it. */
   madeByAgent(path: string): boolean;
+  /** The last that this agent did to the file was to have a compiler or builder write it. */
+  builtByAgent(path: string): boolean;
   /** The process descends from a command of this session. */
   startedByAgent(pid: number): boolean;
 }

@@ -1,11 +1,12 @@
 /** The default scope for reads, writes and deletes. */
+import { isNamedLikeOutput } from '../model/outputs';
 import { childOf, nameOf, parentOf } from '../model/paths';
 import type { Finding } from '../model/verdict';
 import type { Context, PathEffect, With } from './context';
 import { type Details, finding, type RuleName } from './findings';
 import { folderGrant } from './grants';
 import { cite, describeCovering } from './layers';
-import { checkLoss, isNamedLikeOutput, whatIsLost } from './loss';
+import { checkLoss, whatIsLost } from './loss';
 import { grantedFolder, isAgentNote, isFreeToRead } from './outside';
 import { isInstructionFile, protectedIn, protectionOf } from './protected';
 import { holdsCredential, isSecret, secretsIn } from './secrets';

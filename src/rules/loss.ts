@@ -1,36 +1,14 @@
 /** What a delete or a discard would lose for good. */
 import type { Unsaved } from '../model/facts';
+import { isAlwaysGenerated, isNamedLikeOutput } from '../model/outputs';
 import { childOf, nameOf, upFrom } from '../model/paths';
 import type { Finding } from '../model/verdict';
 import type { Context, With } from './context';
 import { finding } from './findings';
-import { words } from './places';
 import { amount, count, list } from './wording';
-
-/** Only tools make these, so it does not matter whether git ignores them. */
-const ALWAYS_GENERATED = new Set(
-  words('node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .ds_store thumbs.db .eslintcache'),
-);
-
-const OUTPUT = new Set([
-  ...words('dist build out output target bin obj gen generated _build _site .build .output debug release artifacts'),
-  ...words('coverage htmlcov .coverage .nyc_output test-results testresults playwright-report storybook-static'),
-  ...words('cache caches tmp temp .tmp .temp log logs .logs vendor deps pods bower_components deriveddata cmakefiles'),
-  ...words('venv .venv .tox .nox .eggs .hypothesis .gradle .dart_tool .stack-work .terraform .vscode-test .pnpm-store'),
-  ...words('.next .nuxt .svelte-kit .astro .angular .docusaurus .expo .turbo .nx .vite .swc .serverless zig-out'),
-  ...words('package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb cargo.lock uv.lock cmakecache.txt lcov.info'),
-]);
-
-const OUTPUT_PATTERN =
-  /^((dist|build|out|target|cmake-build|bazel)[-_][\w-]+|\.?([\w-]+[-_.])?cache|\.[a-z]+cache|coverage\.\w+|\.coverage\..+|.+\.(log(\.\d+)?|py[co]|o|a|obj|so|dylib|dll|exe|pdb|class|jar|war|wasm|rlib|test|out|prof|profraw|map|tsbuildinfo|egg-info|whl|vsix|nupkg|tmp|pid))$/;
 
 /** Digests are there so that more work in a file, between question and release, asks again. */
 const MAX_DIGESTS = 100;
-
-export function isNamedLikeOutput(name: string): boolean {
-  const lower = name.toLowerCase();
-  return ALWAYS_GENERATED.has(lower) || OUTPUT.has(lower) || OUTPUT_PATTERN.test(lower);
-}
 
 /** Ignored, and named like build output, a cache or a log, or inside a folder that is both. */
 export function isRebuildable(path: string, ignored: boolean, { places, facts }: Context): boolean {
@@ -38,7 +16,7 @@ export function isRebuildable(path: string, ignored: boolean, { places, facts }:
   for (const current of upFrom(path)) {
     if (current.length <= top.length) break;
     const name = nameOf(current);
-    if (ALWAYS_GENERATED.has(name.toLowerCase())) return true;
+    if (isAlwaysGenerated(name)) return true;
     if (!ignored || !isNamedLikeOutput(name)) continue;
     // A source folder may be called `build` too. Git must ignore whatever is in it, and not just this one file.
     if (current === path || facts.isIgnored(childOf(current, 'any'))) return true;

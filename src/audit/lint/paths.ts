@@ -1,7 +1,8 @@
 /** Mistakes in rules about paths. */
+
+import { isNamedLikeOutput } from '../../model/outputs';
 import { below, childOf, isAbsolute, parentOf } from '../../model/paths';
 import { likelySpelling } from '../../model/spelling';
-import { isNamedLikeOutput } from '../../rules/loss';
 import { matchesPath, type PathPattern } from '../../rules/patterns';
 import { words } from '../../rules/places';
 import { protectionOf } from '../../rules/protected';

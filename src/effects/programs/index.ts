@@ -8,11 +8,14 @@ import { GIT } from './git';
 import { MACHINE } from './machine';
 import { NETWORK } from './network';
 import type { Handler, Program, Programs } from './program';
+import { SHELLS } from './shells';
 import { byName } from './spellings';
 import { TOOLCHAINS } from './toolchains';
 
 /** One line a family. No name may be in two. */
 export const FAMILIES: Programs[] = [
+  // Shells, and programs that start others
+  ...SHELLS,
   // Files and text
   ...FILE_FAMILIES,
   // Toolchains and task runners
@@ -35,4 +38,8 @@ export function allPrograms(): ReadonlyMap<string, Program | Handler> {
 
 export function findProgram(name: string): Program | Handler | undefined {
   return allPrograms().get(name);
+}
+
+export function isToolchain(name: string): boolean {
+  return TOOLCHAINS.some((family) => byName(family).has(name));
 }

@@ -1,11 +1,12 @@
 /** Runs a program's table entry: finds the subcommand, gives each word its role, and works out what is printed. */
+
+import { A_TOKEN, derived, someLinesOf } from '../../shell/streams';
 import { isWild, NOTHING, type Stream, showText } from '../../shell/text';
 import type { Call } from '../call';
 import { type CommandLine, parseArguments } from './options';
 import type { Handler, Program, Role } from './program';
 import { applyRole } from './roles';
 import { byName, findOption, hasEffect, optionsOf } from './spellings';
-import { A_TOKEN, derived, someLinesOf } from './streams';
 
 /** Returns what the program prints, if anything is known of that. */
 export function applyProgram(program: Program | Handler, call: Call): Stream | undefined {

@@ -1,10 +1,10 @@
 /** SQLite and DuckDB, whose database is a file. */
 import { isWithin } from '../../../model/paths';
+import { derived } from '../../../shell/streams';
 import type { Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import { reportIrreversible } from '../outcomes';
 import type { Arguments, Program } from '../program';
-import { derived } from '../streams';
 import { reportUnfollowed } from './server';
 import { distinct, type Impact, impactsOfSql } from './sql';
 

@@ -1,8 +1,9 @@
 /** Redis and MongoDB. */
+
+import { linesOf } from '../../../shell/streams';
 import { isWild } from '../../../shell/text';
 import { reportIrreversible } from '../outcomes';
 import type { Programs } from '../program';
-import { linesOf } from '../streams';
 import { reach, reportImpacts } from './server';
 import type { Impact } from './sql';
 

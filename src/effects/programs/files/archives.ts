@@ -1,11 +1,11 @@
 /** zip, 7z, and the programs that compress one file at a time. */
 import { childOf, nameOf } from '../../../model/paths';
+import { derived, linesOf } from '../../../shell/streams';
 import { SOME_PATH, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Program, Programs } from '../program';
 import { readInput } from '../roles';
 import { withAction } from '../spellings';
-import { derived, linesOf } from '../streams';
 import { applyProgram, withArgs } from '../table';
 import { folderPart, isFolder, linksOutOf } from './disk';
 import { isNameGlob } from './searching';

@@ -1,9 +1,10 @@
 /** awk: the files that a program redirects to, reads and runs. */
+
+import { derived, someLinesOf } from '../../../shell/streams';
 import { isKnown, isWild, SOME_PATH, type Stream, TOKEN, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Programs } from '../program';
 import { readInput } from '../roles';
-import { derived, someLinesOf } from '../streams';
 import { type AwkToken, awkTokens } from './awk-tokens';
 import { printsEnvironment, reportUnreadable, withProgramText } from './code';
 import { fieldsOf, mapLines, NUMBERED_LINE } from './columns';

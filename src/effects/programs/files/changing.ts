@@ -1,13 +1,13 @@
 /** Programs that make, change or delete files in place. */
 import { childOf } from '../../../model/paths';
+import { A_TOKEN, derived, joined } from '../../../shell/streams';
 import { FRESH, isWild, NOTHING, type Stream, TOKEN } from '../../../shell/text';
 import type { Call } from '../../call';
 import { parseArguments } from '../options';
 import type { Arguments, Program, Programs } from '../program';
 import { readInput } from '../roles';
-import { A_TOKEN, derived, joined } from '../streams';
 import { applyProgram, reportWild, withArgs } from '../table';
-import { entryOf, folderPart, linksOutOf, namesIn, withoutLastSlashes } from './disk';
+import { entryOf, folderPart, linksOutOf, namesIn, typeOf, withoutLastSlashes } from './disk';
 
 /** Only an empty folder can go, so nothing in a full one is at stake. */
 export function removeIfEmpty(call: Call, word: string): void {
@@ -78,7 +78,8 @@ function makeTemporary(call: Call, args: Arguments): Stream {
   const end = pattern.lastIndexOf('XXX') + 3;
   // BSD's `-t prefix` has no X in it.
   const name = end < 3 ? `${pattern}.${FRESH}` : withoutLastXs(pattern.slice(0, end)) + FRESH + pattern.slice(end);
-  const path = (folder === undefined ? name : childOf(folder, name)) + (args.value('--suffix') ?? '');
+  let path = (folder === undefined ? name : childOf(folder, name)) + (args.value('--suffix') ?? '');
+  while (typeOf(call, path)) path = path.replace(new RegExp(`${FRESH}(?=[^/]*$)`), FRESH + FRESH);
   if (!args.has('-u --dry-run')) {
     if (args.has('-d --directory')) call.makeFolder(path);
     else call.write(path, { content: NOTHING });

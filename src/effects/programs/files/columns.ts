@@ -1,8 +1,9 @@
 /** What `cut` and `tr` print, where that is simple to tell. */
+
+import { asLines, derived, joined, linesOf } from '../../../shell/streams';
 import { isKnown, SECRET, SOME_PATH, type Stream, TOKEN, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments } from '../program';
-import { asLines, derived, joined, linesOf } from '../streams';
 
 const LARGEST_INPUT = 100_000;
 

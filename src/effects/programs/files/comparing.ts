@@ -1,10 +1,10 @@
 /** diff and its kin, and patch. */
 import { childOf, isAbsolute, nameOf } from '../../../model/paths';
+import { derived, joined, linesOf } from '../../../shell/streams';
 import { isKnown, NOTHING, SOME_PATH, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Programs } from '../program';
 import { readInput } from '../roles';
-import { derived, joined, linesOf } from '../streams';
 import { entryOf, isFolder, textOf } from './disk';
 import { isNameGlob } from './searching';
 

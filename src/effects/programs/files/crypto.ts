@@ -1,9 +1,10 @@
 /** openssl, gpg and age. Keys that they only use are settings; keys that they print are read. */
+
+import { A_TOKEN, derived } from '../../../shell/streams';
 import { isWild, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Program, Programs } from '../program';
 import { readInput } from '../roles';
-import { A_TOKEN, derived } from '../streams';
 import { writeOutput } from './reading';
 
 /** `pass:text`, `env:NAME` or `file:path` */

@@ -1,9 +1,10 @@
 /** Programs that query and convert structured data. */
+
+import { A_TOKEN, derived, joined } from '../../../shell/streams';
 import { isKnown, isWild, type Stream, TOKEN, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Program, Programs } from '../program';
 import { readInput } from '../roles';
-import { A_TOKEN, derived, joined } from '../streams';
 import { printsEnvironment, reportUnreadable, withProgramText } from './code';
 import { typeOf } from './disk';
 

@@ -1,8 +1,9 @@
 /** Editors. Opened on a file they may change it; given commands, they may do anything. */
+
+import { linesOf } from '../../../shell/streams';
 import { isWild } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Program, Programs } from '../program';
-import { linesOf } from '../streams';
 import { reportUnreadable } from './code';
 
 /** Moving, deleting, printing, saving under the same name, and a substitution that evaluates nothing. */

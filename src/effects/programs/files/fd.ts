@@ -1,10 +1,10 @@
 /** fd, which Debian calls fdfind. */
 import { nameOf } from '../../../model/paths';
+import { asLines, derived } from '../../../shell/streams';
 import { isKnown, SOME_PATH, type Stream, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Program, Programs } from '../program';
 import { withAction } from '../spellings';
-import { asLines, derived } from '../streams';
 import { applyProgram, withArgs } from '../table';
 import { folderPart } from './disk';
 import { someOf } from './find';

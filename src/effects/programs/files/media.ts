@@ -1,10 +1,10 @@
 /** Programs for images, sound, video and documents. */
 import { childOf, nameOf } from '../../../model/paths';
+import { derived } from '../../../shell/streams';
 import { isWild, SOME_PATH, type Stream, TOKEN } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Program, Programs } from '../program';
 import { readInput } from '../roles';
-import { derived } from '../streams';
 import { reportWild } from '../table';
 import { entryOf, folderPart, isFolder } from './disk';
 import { writeOutput } from './reading';

@@ -1,9 +1,9 @@
 /** Programs that print names, numbers and facts about the machine, and open no file's content. */
 import { childOf, isAbsolute, nameOf } from '../../../model/paths';
+import { A_TOKEN, asLines, derived } from '../../../shell/streams';
 import { isKnown, isWild, SOME_PATH, type Stream, TOKEN, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Program, Programs } from '../program';
-import { A_TOKEN, asLines, derived } from '../streams';
 import { entryOf, folderPart, isFolder, namesIn } from './disk';
 
 const LONGEST_SEQUENCE = 50;

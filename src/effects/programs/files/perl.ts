@@ -1,10 +1,11 @@
 /** Perl one-liners that only match, substitute and print. Anything else in Perl is unknown code. */
+
+import { derived } from '../../../shell/streams';
 import { isWild, SOME_PATH, type Stream, TOKEN } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Programs } from '../program';
 import { readInput } from '../roles';
 import { splitNames } from '../spellings';
-import { derived } from '../streams';
 import { reportWild } from '../table';
 import { reportUnreadable } from './code';
 import { editInPlace } from './sed';

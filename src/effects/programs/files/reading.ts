@@ -1,10 +1,11 @@
 /** Programs that print the files they are given, or something made from them. */
+
+import { A_TOKEN, asLines, derived, joined, linesOf, someLinesOf } from '../../../shell/streams';
 import { isKnown, NOTHING, type Stream, TOKEN, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import { COUNT } from '../options';
 import type { Arguments, Program, Programs } from '../program';
 import { readInput } from '../roles';
-import { A_TOKEN, asLines, derived, joined, linesOf, someLinesOf } from '../streams';
 import { cut, translate } from './columns';
 
 /** `values` are the options that take a value. None of its options writes or runs anything. */

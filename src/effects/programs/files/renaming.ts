@@ -1,7 +1,8 @@
 /** `rename`: Perl's takes an expression, and util-linux's two strings. */
+
+import { linesOf } from '../../../shell/streams';
 import { isKnown, UNKNOWN } from '../../../shell/text';
 import type { Programs } from '../program';
-import { linesOf } from '../streams';
 import { reportUnreadable } from './code';
 import { isHarmlessPerl } from './perl';
 import { exactRegex, LONGEST_SUBJECT } from './regex';

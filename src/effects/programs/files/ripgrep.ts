@@ -1,10 +1,10 @@
 /** ripgrep. */
 import type { FileFilter } from '../../../model/effect';
 import { childOf } from '../../../model/paths';
+import { asLines, derived } from '../../../shell/streams';
 import { SOME_PATH, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Programs } from '../program';
-import { asLines, derived } from '../streams';
 import { isNameGlob, patternsAndPaths, type SearchRequest, search } from './searching';
 
 /** The file types whose names no secret has. Any other type narrows nothing. */

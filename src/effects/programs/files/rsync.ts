@@ -1,9 +1,9 @@
 /** rsync, between folders and between machines. */
 import { childOf, nameOf } from '../../../model/paths';
+import { derived } from '../../../shell/streams';
 import { isKnown, SOME_PATH, type Stream, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Programs } from '../program';
-import { derived } from '../streams';
 import { copyTree } from './copying';
 import { entryOf, isFolder, linksOutOf, namesIn } from './disk';
 import { isNameGlob } from './searching';

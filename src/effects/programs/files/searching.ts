@@ -1,11 +1,11 @@
 /** What grep, ripgrep and their kin have in common, once their options are understood. */
 import type { FileFilter } from '../../../model/effect';
 import { childOf } from '../../../model/paths';
+import { asLines, derived, joined, linesOf } from '../../../shell/streams';
 import { isKnown, NOTHING, SOME_PATH, type Stream, TOKEN } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments } from '../program';
 import { readInput } from '../roles';
-import { asLines, derived, joined, linesOf } from '../streams';
 import { NUMBERED_LINE } from './columns';
 import { linksOutOf, typeOf } from './disk';
 import { type MatchOptions, matcherFor, supersetOf, type Translation } from './regex';

@@ -1,10 +1,10 @@
 /** sed, GNU's and BSD's. */
 import { childOf, nameOf } from '../../../model/paths';
+import { derived, someLinesOf } from '../../../shell/streams';
 import { isKnown, isWild, NOTHING, SOME_PATH, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Program, Programs } from '../program';
 import { readInput } from '../roles';
-import { derived, someLinesOf } from '../streams';
 import { applyProgram, withArgs } from '../table';
 import { reportUnreadable, withProgramText } from './code';
 import { mapLines } from './columns';

@@ -1,12 +1,12 @@
 /** tar, GNU's and BSD's. */
 import { childOf, isAbsolute } from '../../../model/paths';
+import { derived, linesOf } from '../../../shell/streams';
 import { isKnown, SOME_PATH, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import { parseArguments } from '../options';
 import type { Arguments, Program, Programs } from '../program';
 import { readInput } from '../roles';
 import { findOption } from '../spellings';
-import { derived, linesOf } from '../streams';
 import { applyProgram, withArgs } from '../table';
 import { linksOutOf } from './disk';
 import { isNameGlob } from './searching';

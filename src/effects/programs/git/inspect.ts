@@ -1,10 +1,10 @@
 /** Subcommands that only look. They matter for what they print: a secret file, or names that the rest of the line uses. */
 import { posix } from 'node:path';
 import { childOf } from '../../../model/paths';
+import { A_TOKEN, asLines, derived } from '../../../shell/streams';
 import { isKnown, isWild, SOME_PATH, type Stream, TOKEN } from '../../../shell/text';
 import { SOME_TOKENS } from '../outcomes';
 import type { Arguments } from '../program';
-import { A_TOKEN, asLines, derived } from '../streams';
 import { printBranch, printRefs } from './branches';
 import type { Git, GitCommand, GitCommands } from './git';
 import { TRACKED } from './losses';

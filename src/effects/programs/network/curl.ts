@@ -1,10 +1,10 @@
 import { childOf } from '../../../model/paths';
+import { A_TOKEN, joined } from '../../../shell/streams';
 import { NOTHING, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import { DOWNLOAD, reportMachine } from '../outcomes';
 import type { Arguments, Program, Role } from '../program';
 import { readInput } from '../roles';
-import { A_TOKEN, joined } from '../streams';
 import { request, savedAs } from './request';
 
 const DATA = '-d --data --data-ascii --data-binary --json';

@@ -1,10 +1,11 @@
 /** HTTP clients other than curl. */
+
+import { joined } from '../../../shell/streams';
 import { NOTHING, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import { DOWNLOAD } from '../outcomes';
 import type { Arguments, Programs } from '../program';
 import { readInput } from '../roles';
-import { joined } from '../streams';
 import { hasInput, request, savedAs } from './request';
 
 export const WEB: Programs = {

@@ -1,5 +1,5 @@
 /** Builds what a program prints. Text is computed on first use, so a file is only read if the rest of the line needs it. */
-import { type Stream, TOKEN, UNKNOWN } from '../../shell/text';
+import { type Stream, TOKEN, UNKNOWN } from './text';
 
 export const A_TOKEN: Stream = { text: `${TOKEN}\n` };
 

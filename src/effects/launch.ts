@@ -1,0 +1,85 @@
+/** Finds out what a command's first word would start, and follows that. */
+import { below, isAbsolute, isWithin, nameOf, parentOf } from '../model/paths';
+import { derived } from '../shell/streams';
+import { reportHiddenCode } from '../shell/system';
+import { isWild, NOTHING, SOME_PATH, type Stream, showText, TOKEN } from '../shell/text';
+import type { ProgramCall } from './program-call';
+import { findProgram } from './programs';
+import { applyProgram } from './programs/table';
+import { followScript, isAgentWritten, isProjectCode } from './script';
+import { judgeUnknownProgram } from './unknown-program';
+
+const SYSTEM_PROGRAMS =
+  /^(\/(usr\/(local\/)?)?s?bin|\/(opt|usr\/(lib\w*|local|share)|nix|snap|Applications|Library|System|home\/linuxbrew)(\/.*)?|\w:\/(Windows|Program Files[^/]*)(\/.*)?|\/\w\/Program Files.*)$/i;
+const HOME_PROGRAMS =
+  /^(\.[\w.-]+\/(.+\/)?(bin|shims|tools|installs\/.+)|go\/bin|\.dotnet|(Library|AppData)\/.+|(mini|ana)conda3?\/.*bin)$/;
+const PROJECT_PROGRAMS = /(^|\/)(node_modules\/\.bin|vendor\/bin|\.?v?env[\w.-]*\/(bin|Scripts))$/;
+/** Scripts that a project commits, and that only start the tool of the same name. */
+const TOOL_WRAPPERS = /^(gradlew|mvnw|rails|rake|rspec|bundle|rubocop)(\.bat|\.cmd)?$/;
+
+export function programName(word: string): string {
+  return word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).replace(/\.exe$/i, '');
+}
+
+/** Package and version managers install programs there. */
+export function holdsPrograms(call: ProgramCall, folder: string): boolean {
+  const { home } = call.scope;
+  if (call.inWorkspace(folder)) return PROJECT_PROGRAMS.test(folder);
+  return isWithin(folder, home) ? HOME_PROGRAMS.test(below(folder, home)) : SYSTEM_PROGRAMS.test(folder);
+}
+
+/** Returns what the command prints. */
+export function launch(call: ProgramCall): Stream {
+  const { argv, stdin, flows } = call.command;
+  const [word = ''] = argv;
+  call.report({ kind: 'run', argv: argv.map(showText) });
+  if (word === '') return NOTHING;
+  if (isWild(word) || word.includes(SOME_PATH) || call.name.includes(TOKEN)) {
+    reportHiddenCode(call, flows);
+    return derived([stdin, ...flows]);
+  }
+  const isPath = /[/\\]/.test(word) && !isInstalled(call, word);
+  const printed = isPath ? runFile(call, word) : runByName(call);
+  if (!printed) return derived([stdin, ...flows]);
+  return flows.length === 0 || printed === NOTHING
+    ? printed
+    : derived([printed, ...flows], () => printed.text, printed.someLines);
+}
+
+function isInstalled(call: ProgramCall, word: string): boolean {
+  const named = isAbsolute(word) ? word : `./${word}`;
+  const [folder, path] = [call.resolve(parentOf(named)), call.resolve(word)];
+  if (folder === undefined || path === undefined) return false;
+  if (TOOL_WRAPPERS.test(call.name) && isProjectCode(call, path)) return true;
+  return (
+    holdsPrograms(call, folder) && !isAgentWritten(call, path) && !isAgentWritten(call, `${folder}/${nameOf(word)}`)
+  );
+}
+
+function runByName(call: ProgramCall): Stream | undefined {
+  const { name, scope } = call;
+  const plain = scope.platform === 'linux' ? name : name.toLowerCase().replace(/\.(cmd|bat)$/, '');
+  // `python3.12`, `gcc-14`
+  const unversioned = /^(python|pip|pypy)[\d.]+$/.exec(plain)?.[1] ?? /^(gcc|g\+\+|clang.*)-[\d.]+$/.exec(plain)?.[1];
+  const program = findProgram(name) ?? findProgram(plain) ?? (unversioned && findProgram(unversioned));
+  if (program) return applyProgram(program, call);
+  judgeUnknownProgram(call);
+  return undefined;
+}
+
+const SHEBANG = /^#![ \t]*(\S+)[ \t]*(.*)/;
+
+function runFile(call: ProgramCall, word: string): Stream | undefined {
+  const path = call.resolve(word);
+  const [, interpreter, option] = (path !== undefined && SHEBANG.exec(call.facts.text(path) ?? '')) || [];
+  if (interpreter === undefined) {
+    return followScript(call, word, (text) => call.shell(text, { args: call.args, scriptName: word }));
+  }
+  const words = [interpreter, ...(option?.trim().split(/\s+/) ?? [])].filter((part) => part !== '' && part !== '-S');
+  const start = (): Stream => call.run([...words, word, ...call.args]);
+  if (!isProjectCode(call, path as string)) return start();
+  // An interpreter that no table lists is one of a committed script's unknown parts.
+  return call.trace.revising(start, (effects) =>
+    effects.map((effect) => ({ ...effect, origin: { ...effect.origin, inProjectCode: true } })),
+  );
+}

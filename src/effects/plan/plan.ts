@@ -1,0 +1,226 @@
+/** The world as it would be by now, had the earlier parts of the line and of the session run. */
+import type { Facts, Remote, Unsaved } from '../../model/facts';
+import { below, childOf, isWithin, upFrom } from '../../model/paths';
+import type { Scope } from '../../model/scope';
+import { UNKNOWN } from '../../shell/text';
+import type { GitPlan, Notes } from '../call';
+import { type Node, PlannedDisk } from './disk';
+import { Journal } from './journal';
+import { isReassuring, unsavedAfter, type WorkChange } from './work';
+
+/** What the earlier actions of a session would have done. It never changes. */
+export interface Sequence {
+  time: number;
+  nodes: ReadonlyMap<string, Node>;
+  work: ReadonlyMap<string, WorkChange>;
+  notes: ReadonlyMap<string, Note>;
+  checkouts: readonly Checkout[];
+}
+
+interface Note {
+  /** The latest last. */
+  values: string[];
+  sure: boolean;
+}
+
+interface Checkout {
+  path: string;
+  /** The repository that it is a worktree of. */
+  of?: string;
+}
+
+const BRANCH = '\0branch ';
+const REMOTE = '\0remote ';
+
+export class Plan implements GitPlan, Notes {
+  readonly disk: PlannedDisk;
+  readonly facts: Facts;
+  private time: number;
+  private readonly nodes: Journal<Node>;
+  private readonly work: Journal<WorkChange>;
+  private readonly notes: Journal<Note>;
+  private checkouts: readonly Checkout[];
+  private roots?: string[];
+
+  constructor(
+    readonly real: Facts,
+    private readonly scope: Scope,
+    private readonly earlier?: Sequence,
+  ) {
+    const clock = (): number => ++this.time;
+    this.time = earlier?.time ?? 0;
+    this.nodes = new Journal(clock, earlier?.nodes);
+    this.work = new Journal(clock, earlier?.work);
+    this.notes = new Journal(clock, earlier?.notes);
+    this.checkouts = earlier?.checkouts ?? [];
+    this.disk = new PlannedDisk(real, this.nodes);
+    this.facts = this.plannedFacts();
+  }
+
+  /** The scope's roots, and the same folders in their repositories' other worktrees. */
+  get workspace(): string[] {
+    this.roots ??= this.scope.roots.flatMap((root) => {
+      const repository = this.real.repositoryOf(root);
+      if (repository === undefined) return [root];
+      const others = this.facts.worktrees(repository).filter((tree) => tree !== repository);
+      return [root, ...others.map((tree) => (root === repository ? tree : childOf(tree, below(root, repository))))];
+    });
+    return this.roots;
+  }
+
+  /** The action that is being judged, and not an earlier one, changed this path. */
+  isFresh(path: string): boolean {
+    return this.nodes.get(path) !== this.earlier?.nodes.get(path);
+  }
+
+  mark(): number {
+    return this.time;
+  }
+
+  /** What was done since `mark` may not have happened. */
+  doubt(mark: number): void {
+    if (mark === this.time) return;
+    this.disk.doubt(mark);
+    for (const { key } of this.work.since(mark)) {
+      if (isReassuring(this.work.get(key) as WorkChange)) this.work.revise(key, undefined);
+    }
+    for (const { key, before } of this.notes.since(mark)) {
+      const values = [...(before?.values ?? []), ...(this.notes.get(key)?.values ?? [])];
+      this.notes.revise(key, { values: [...new Set(values.reverse())].reverse(), sure: false });
+    }
+  }
+
+  /** Later actions take it that this one was carried out, so the last switch of branch holds. */
+  seal(): Sequence {
+    for (const [key, { values, sure }] of this.notes.startingWith(BRANCH)) {
+      if (!sure) this.notes.revise(key, { values: values.slice(-1), sure: true });
+    }
+    const { time, nodes, work, notes, checkouts } = this;
+    return { time, nodes: nodes.now, work: work.now, notes: notes.now, checkouts };
+  }
+
+  record(change: WorkChange): void {
+    this.work.set(String(this.time), change);
+  }
+
+  saved(path: string, states: Unsaved['state'][]): void {
+    this.record({ is: 'cleared', path, states });
+  }
+
+  changed(items: Unsaved[]): void {
+    for (const item of items) this.record({ is: 'added', path: item.path, item });
+  }
+
+  staged(path: string, untracked: boolean): void {
+    this.record({ is: 'staged', path, untracked });
+  }
+
+  switched(repository: string, branch: string | undefined): void {
+    this.note(BRANCH + repository, branch ?? '');
+  }
+
+  checkedOut(path: string, { of, branch, origin }: Parameters<GitPlan['checkedOut']>[1] & object = {}): void {
+    const source = of === undefined ? undefined : this.storedRepository(of);
+    this.disk.put(path, {
+      entry: { type: 'folder' },
+      own: true,
+      from: source ? { path: source, by: 'checkout' } : undefined,
+    });
+    this.checkouts = [...this.checkouts.filter((other) => other.path !== path), { path, of: source }];
+    this.roots = undefined;
+    this.switched(path, branch);
+    if (origin !== undefined) this.remoteSet(path, 'origin', origin);
+  }
+
+  remoteSet(repository: string, name: string, url: string): void {
+    this.note(`${REMOTE}${this.storedRepository(repository)}\0${name}`, url);
+  }
+
+  note(key: string, value: string): void {
+    this.notes.set(key, { values: [value], sure: true });
+  }
+
+  noted(key: string): string | undefined {
+    const note = this.notes.get(key);
+    return note?.sure ? note.values[0] : undefined;
+  }
+
+  mayBeNoted(key: string): string[] {
+    return this.notes.get(key)?.values ?? [];
+  }
+
+  /** A planned worktree shares its refs and settings with the repository that it comes from. */
+  private storedRepository(repository: string): string {
+    return this.checkouts.find(({ path }) => path === repository)?.of ?? repository;
+  }
+
+  /** Where git would know the path from, if it lies in a planned worktree. */
+  private storedPath(path: string): string {
+    const checkout = this.checkouts.findLast((other) => other.of !== undefined && isWithin(path, other.path));
+    return checkout ? checkout.of + path.slice(checkout.path.length) : path;
+  }
+
+  private remotes(repository: string): Remote[] {
+    const remotes = new Map(this.real.remotes(repository).map((remote) => [remote.name, remote]));
+    const prefix = `${REMOTE}${repository}\0`;
+    for (const [key, { values, sure }] of this.notes.startingWith(prefix)) {
+      const name = key.slice(prefix.length);
+      const choices = new Set([...values, ...(sure ? [] : [remotes.get(name)?.pushUrl ?? (values[0] as string)])]);
+      const url = choices.size === 1 ? (values[0] as string) : UNKNOWN;
+      remotes.set(name, { name, fetchUrl: url, pushUrl: url });
+    }
+    return [...remotes.values()];
+  }
+
+  private repositoryOf(path: string): string | undefined {
+    const stored = this.real.repositoryOf(path);
+    if (this.checkouts.length === 0) return stored;
+    return [...upFrom(path)].find(
+      (folder) => folder === stored || this.checkouts.some((other) => other.path === folder),
+    );
+  }
+
+  private unsaved(path: string): Unsaved[] {
+    return unsavedAfter(path, this.real.unsaved(path), this.work.now.values(), this.facts);
+  }
+
+  private plannedFacts(): Facts {
+    const { real, disk } = this;
+    const stored = (repository: string): string => this.storedRepository(repository);
+    return {
+      ...real,
+      entry: (path) => disk.entry(path),
+      list: (folder) => disk.list(folder),
+      text: (file) => disk.text(file),
+      walk: (folder, options) => disk.walk(folder, options),
+      madeByAgent: (path) => disk.madeByAgent(path),
+      repositoryOf: (path) => this.repositoryOf(path),
+      worktrees: (repository) => {
+        const main = stored(repository);
+        return [...real.worktrees(main), ...this.checkouts.filter(({ of }) => of === main).map(({ path }) => path)];
+      },
+      remotes: (repository) => this.remotes(stored(repository)),
+      currentBranch: (repository) =>
+        this.notes.get(BRANCH + repository)
+          ? this.noted(BRANCH + repository) || undefined
+          : real.currentBranch(repository),
+      unsaved: (path) => this.unsaved(path),
+      isCommitted: (file) => {
+        const node = disk.nodeAt(file);
+        if (!node) return real.isCommitted(file);
+        return node.from?.by === 'checkout' && real.isCommitted(node.from.path);
+      },
+      committedText: (file) => real.committedText(this.storedPath(file)),
+      isIgnored: (path) => real.isIgnored(this.storedPath(path)),
+      gitSetting: (folder, key) => real.gitSetting(this.storedPath(folder), key),
+      defaultBranch: (repository, remote) => real.defaultBranch(stored(repository), remote),
+      isRevision: (repository, name) => real.isRevision(stored(repository), name),
+      stashCount: (repository) => real.stashCount(stored(repository)),
+      commitsOnlyIn: (repository, refs, keptBy) => real.commitsOnlyIn(stored(repository), refs, keptBy),
+      trackedFiles: (path) => {
+        const known = this.storedPath(path);
+        return real.trackedFiles(known)?.map((file) => path + file.slice(known.length));
+      },
+    };
+  }
+}

@@ -1,0 +1,8 @@
+import type { Programs } from '../program';
+import { PRINTING } from './printing';
+import { SESSIONS } from './sessions';
+import { POSIX_SHELLS } from './sh';
+import { WRAPPERS } from './wrappers';
+import { XARGS } from './xargs';
+
+export const SHELLS: Programs[] = [POSIX_SHELLS, PRINTING, WRAPPERS, XARGS, SESSIONS];

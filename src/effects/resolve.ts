@@ -1,0 +1,97 @@
+/** Turns a word into the real paths that it may name, as the system would: through links and `..`. */
+import { posix } from 'node:path';
+import { childOf, isAbsolute, parentOf, rootOf } from '../model/paths';
+import { glob } from '../shell/glob';
+import { escapePattern } from '../shell/pattern';
+import { isWild, SOME_PATH, TOKEN } from '../shell/text';
+import type { Trace } from './trace';
+
+export interface Target {
+  path: string;
+  /** The path before links were resolved, where that differs. */
+  named?: string;
+  /** It is some file below `path`, and not `path` itself. */
+  some?: boolean;
+}
+
+const MOST_LINKS = 40;
+const LONGEST_PATH = 4096;
+/** These mean something else in each process, so the links that this one sees there say nothing. */
+const PER_PROCESS = /^\/(dev\/(fd|std(in|out|err))|proc\/(self|thread-self))$/;
+const OWN_FOLDER = /^\/proc\/[^/\d]+(?:\/task\/[^/]+)?\/(cwd|root)$/;
+
+/** Undefined unless the word names exactly one path. */
+export function resolvePath(trace: Trace, word: string, cwd: string): string | undefined {
+  const [target, other] = targetsOf(trace, word, cwd) ?? [];
+  return other || target?.some ? undefined : target?.path;
+}
+
+/** Undefined if the word could name any path. With `itself`, a last link is not followed. */
+export function targetsOf(trace: Trace, word: string, cwd: string, itself = false): Target[] | undefined {
+  const spelt = portable(word, trace.scope.platform);
+  const whole = isAbsolute(spelt) ? spelt : `${cwd}/${spelt}`;
+  if (isWild(whole) || whole.length > LONGEST_PATH) return undefined;
+  const cut = whole.indexOf(SOME_PATH);
+  if (cut >= 0) {
+    if (/\/\.\.(\/|$)/.test(whole.slice(cut))) return undefined;
+    const folders = targetsOf(trace, whole.slice(0, whole.lastIndexOf('/', cut) + 1), cwd);
+    return folders?.map((folder) => ({ ...folder, some: true }));
+  }
+  const targets: Target[] = [];
+  for (const named of whole.includes(TOKEN) ? [...new Set([whole, ...existing(trace, whole)])] : [whole]) {
+    const { path, throughLink } = walk(trace, named, cwd, itself) ?? {};
+    if (path === undefined) return undefined;
+    targets.push(throughLink ? { path, named: posix.normalize(named) } : { path });
+  }
+  return targets;
+}
+
+function portable(word: string, platform: string): string {
+  if (platform !== 'win32') return word;
+  const slashed = word.replaceAll('\\', '/').replace(/^\/\/[?.]\//, '');
+  return slashed.replace(
+    /^(?:\/(?:mnt\/|cygdrive\/)?([a-z])|([a-z]):)(?:\/|$)/i,
+    (_, a, b) => `${(a ?? b).toUpperCase()}:/`,
+  );
+}
+
+/** What is there already that a name with a date or a hash in it could turn out to be. */
+function existing(trace: Trace, path: string): string[] {
+  const disk = { facts: trace.facts, resolve: (word: string, cwd: string) => walk(trace, word, cwd, false)?.path };
+  return glob(escapePattern(path).replaceAll(TOKEN, '*'), '/', disk, new Set());
+}
+
+function walk(
+  trace: Trace,
+  start: string,
+  cwd: string,
+  itself: boolean,
+): { path: string; throughLink: boolean } | undefined {
+  const { platform } = trace.scope;
+  let path = rootOf(start, platform);
+  const pending = start.slice(path.length).split('/').reverse();
+  let links = 0;
+  for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+    if (name === '' || name === '.') continue;
+    if (name === '..') {
+      if (path.startsWith('/dev/fd') || path.startsWith('/proc/self')) return undefined;
+      path = parentOf(path);
+      continue;
+    }
+    const next = childOf(path, name);
+    const own = next.startsWith('/proc/') ? OWN_FOLDER.exec(next)?.[1] : undefined;
+    const isVirtual = PER_PROCESS.test(next) || /^\/(dev\/fd|proc\/(thread-)?self)\//.test(next);
+    const entry = isVirtual ? undefined : trace.facts.entry(next);
+    const target = own ? (own === 'cwd' ? cwd : '/') : entry?.type === 'link' ? entry.target : undefined;
+    if (target === undefined || (itself && pending.length === 0)) {
+      path = entry?.spelt ? childOf(path, entry.spelt) : next;
+      continue;
+    }
+    if (++links > MOST_LINKS || isWild(target) || target.includes(SOME_PATH)) return undefined;
+    const root = isAbsolute(target) ? rootOf(target, platform) : '';
+    if (root) path = root;
+    pending.push(...target.slice(root.length).split('/').reverse());
+  }
+  // What a descriptor leads to may be a folder.
+  return /^\/(dev|proc\/[^/]+)\/fd\/[^/]+\//.test(path) ? undefined : { path, throughLink: links > 0 };
+}

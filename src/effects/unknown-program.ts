@@ -1,0 +1,71 @@
+/** A program that no table lists always asks. Once it is granted, the paths and commands among its arguments still do. */
+import type { Effect } from '../model/effect';
+import { reportValue } from '../shell/system';
+import { isKnown, isWild, showText } from '../shell/text';
+import type { ProgramCall } from './program-call';
+import { findProgram } from './programs';
+import { isForeign } from './programs/toolchains/places';
+
+const SUBCOMMAND = /^[a-z][a-z-]*(:[a-z-]+)?$/;
+/** So many arguments are tried as the start of a command. */
+const MOST_TRIED = 8;
+
+/** `name` is what a grant calls it. */
+export function judgeUnknownProgram(
+  call: ProgramCall,
+  name = call.name,
+  what = `Scopegate does not know the program ${name}.`,
+): void {
+  const { args, trace } = call;
+  const [first = ''] = args;
+  const isSubcommand = SUBCOMMAND.test(first) && !findProgram(first);
+  const words = [name, ...(isSubcommand ? [first] : [])].map(showText);
+  call.report({ kind: 'unknown', cause: 'program', what, argv: call.command.argv.map(showText), words });
+  if (args.some((word, index) => isWild(word.charAt(0)) && !args[index - 1]?.startsWith('--'))) {
+    reportValue(trace, `An argument of ${name} is only known when it runs.`);
+  }
+  // A project's own scripts hand prose and names of all kinds to their tools.
+  if (trace.origin.inProjectCode && !args.some((word) => /[/~]/.test(word))) return;
+  for (const word of args) judgePath(call, word.replace(/^-[\w-]+=/, ''));
+  trace.perhaps(() => judgeCommands(call));
+}
+
+function judgePath(call: ProgramCall, word: string): void {
+  if (word === '' || /\n|^-|^[a-z][\w+.-]*:\/\//i.test(word) || isWild(word)) return;
+  const path = call.resolve(word);
+  const entry = path === undefined ? undefined : call.facts.entry(path);
+  if (path === undefined || (!entry && /\s/.test(word))) return;
+  if (entry) call.read(word);
+  if (!isForeign(call, word) || call.trace.origin.inProjectCode) return;
+  call.trace.report({
+    kind: 'write',
+    how: 'edit',
+    path: showText(path),
+    isNew: !entry,
+    recursive: entry?.type === 'folder',
+  });
+}
+
+function judgeCommands(call: ProgramCall): void {
+  const { args, trace } = call;
+  const isCommand = (word: string): boolean =>
+    isKnown(word) && (findProgram(word.replace(/^\/.*\//, '')) !== undefined || isScript(call, word));
+  const starts = args.flatMap((word, index) => (isCommand(word) ? [index] : []));
+  // These are guesses, so a word that the guessed program does not take says nothing.
+  const without =
+    (...causes: string[]) =>
+    (effects: Effect[]): Effect[] =>
+      effects.filter((effect) => effect.kind !== 'unknown' || !causes.includes(effect.cause));
+  for (const start of starts.slice(0, MOST_TRIED))
+    trace.revising(() => call.run(args.slice(start)), without('program'));
+  const texts = args
+    .map((word) => word.replace(/^-[\w-]+=/, ''))
+    .filter((text) => isCommand(/^\S+(?=\s)/.exec(text)?.[0] ?? ''));
+  for (const text of texts.slice(0, MOST_TRIED))
+    trace.revising(() => call.shell(text), without('program', 'syntax', 'value'));
+}
+
+function isScript(call: ProgramCall, word: string): boolean {
+  const path = /^\.{0,2}\/.*(\.sh|\/[^./]+)$/.test(word) ? call.resolve(word) : undefined;
+  return path !== undefined && call.facts.text(path)?.startsWith('#!') === true;
+}
