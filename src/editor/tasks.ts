@@ -63,7 +63,7 @@ function widening(controls: Controls, session: LiveSession, label: string, task:
   return { label, description: files, confirm, run: () => controls.setTask(session.id, task) };
 }
 
-async function limitTo(controls: Controls, id: string, paths: string[]): Promise<void> {
+export async function limitTo(controls: Controls, id: string, paths: string[]): Promise<void> {
   const session = findSession(controls, id);
   const { task } = session;
   if (!task) {

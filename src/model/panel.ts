@@ -18,6 +18,8 @@ export interface PanelState {
   live: LiveSession[];
   mode: { kind: Mode['kind']; icon: string; name: string; meaning: string };
   coverage: Coverage[];
+  /** Files and folders that no agent may change. */
+  locks: string[];
   roots: string[];
   problems: Problem[];
   /** Why history cannot be written just now. */
@@ -51,6 +53,11 @@ export interface EditorCalls {
   showHeldEdit(question: string): void;
   changeMode(): void;
   editTask(session: string): void;
+  useProposal(session: string): void;
+  dismissProposal(session: string): void;
+  /** It lets the user choose the files. */
+  lockFiles(): void;
+  unlock(path: string): void;
   remedy(command: string): void;
   /** `against`: the file as it is now, or as the action left it. */
   showChanges(session: string, changes: Change[], against: 'now' | 'after'): void;

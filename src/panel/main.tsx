@@ -6,7 +6,7 @@ import { History } from './history/history';
 import { call, listen } from './host';
 import { moveByKeys } from './keys';
 import { Questions } from './questions/questions';
-import { CoverageList, ModeLine, Notices } from './status';
+import { CoverageList, LockList, ModeLine, Notices } from './status';
 
 function Panel({ first }: { first: PanelState }): VNode {
   const [state, setState] = useState(first);
@@ -26,6 +26,7 @@ function Panel({ first }: { first: PanelState }): VNode {
       <Questions questions={state.questions} />
       <Notices state={state} />
       <History state={state} />
+      <LockList locks={state.locks} roots={state.roots} />
       <CoverageList coverage={state.coverage} />
       <div class="spoken" role="status">
         {said}

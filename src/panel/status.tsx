@@ -1,6 +1,7 @@
 /** How the gate stands: its mode, what it covers, and what is wrong. */
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { shortPath } from '../model/narration';
 import type { Coverage, PanelState } from '../model/panel';
 import { act, listen } from './host';
 import { Fold, Icon, IconButton, Link, Note, Some, Text } from './parts';
@@ -79,6 +80,39 @@ export function Notices({ state: { fault, problems } }: { state: PanelState }): 
   );
 }
 
+export function LockList({ locks, roots }: Pick<PanelState, 'locks' | 'roots'>): VNode {
+  const label = (
+    <>
+      <span class="heading grow">Locked files</span>
+      <span class="aside">{locks.length || 'none'}</span>
+    </>
+  );
+  return (
+    <section class="drawer" aria-label="Locked files">
+      <Fold id="locks" label={label}>
+        <Some items={locks} first={10} class="padded">
+          {(path) => (
+            <div class="apart">
+              <Note icon="lock">
+                <Text>{shortPath(path, roots)}</Text>
+              </Note>
+              <IconButton
+                icon="unlock"
+                label={`Unlock ${shortPath(path, roots)}…`}
+                onClick={() => act('unlock', path)}
+              />
+            </div>
+          )}
+        </Some>
+        <p class="padded">
+          {locks.length === 0 && <span class="muted">No agent may change a file that you lock. </span>}
+          <Link onClick={() => act('lockFiles')}>Lock a file…</Link>
+        </p>
+      </Fold>
+    </section>
+  );
+}
+
 export function CoverageList({ coverage }: { coverage: Coverage[] }): VNode | null {
   if (coverage.length === 0) return null;
   const gaps = coverage.filter(({ gated }) => gated !== 'fully').length;
@@ -92,7 +126,7 @@ export function CoverageList({ coverage }: { coverage: Coverage[] }): VNode | nu
     </>
   );
   return (
-    <section class="coverage" aria-label="Coverage">
+    <section class="drawer" aria-label="Coverage">
       <Fold id="coverage" atFirst={gaps > 0} label={label}>
         <ul class="spaced padded">
           {coverage.map(({ name, gated, detail, remedy }) => (

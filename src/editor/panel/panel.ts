@@ -8,10 +8,11 @@ import { count } from '../../model/narration';
 import type { Coverage, PanelCalls, PanelState } from '../../model/panel';
 import type { Question } from '../../model/question';
 import type { Problem } from '../../model/timeline';
+import { lock, unlock } from '../locks';
 import { changeMode, describeMode } from '../modes';
 import { answer } from '../questions/answers';
 import { showEdit } from '../questions/edit-diff';
-import { editTask } from '../tasks';
+import { editTask, limitTo } from '../tasks';
 import { selectedFiles, workspaceRoots } from '../workspace';
 import { Badges } from './badges';
 import { registerSavedCopies, showChanges } from './diffs';
@@ -19,8 +20,9 @@ import { shownPath, storedPath } from './real-paths';
 import { deleteSession, exportSession, verifyHistory } from './session-commands';
 import { PANEL_VIEW, PanelView } from './view';
 
-/** In milliseconds. Start-up goes first. */
+/** In milliseconds. Start-up and the panel's first paint go first. */
 const FIRST_BADGES = 1500;
+const CHECK_AFTER_SHOWING = 1000;
 const FIRST_TIDY = 10_000;
 const BETWEEN_TIDIES = 3_600_000;
 
@@ -48,8 +50,7 @@ export class Panel {
     const worker = context.asAbsolutePath('dist/history-worker.js');
     this.history = new HistoryClient(worker, stateFolder, () => this.onHistoryChange());
     this.view = new PanelView(vscode.Uri.joinPath(context.extensionUri, 'dist/panel'), this.handlers(), () => {
-      this.view.tell({ type: 'history' });
-      this.check().catch(onError);
+      setTimeout(() => this.check().catch(onError), CHECK_AFTER_SHOWING);
     });
     const timers = [
       setTimeout(() => this.updateBadges().catch(onError), FIRST_BADGES),
@@ -99,6 +100,7 @@ export class Panel {
       live: controls.sessions(),
       mode: { kind: mode.kind, ...describeMode(mode) },
       coverage: coverage?.() ?? [],
+      locks: controls.locks(),
       roots: workspaceRoots().map(storedPath),
       problems: this.problems,
       fault: this.fault,
@@ -126,6 +128,17 @@ export class Panel {
       showHeldEdit: (id) => withQuestion(id, showEdit),
       changeMode: () => changeMode(controls),
       editTask: (session) => editTask(controls, session),
+      useProposal: async (session) => {
+        const proposal = controls.sessions().find(({ id }) => id === session)?.proposal;
+        if (proposal) await limitTo(controls, session, proposal.paths);
+      },
+      dismissProposal: (session) => controls.dismissProposal(session),
+      lockFiles: async () => {
+        const defaultUri = vscode.workspace.workspaceFolders?.[0]?.uri;
+        const dialog = { title: 'Lock against agents', openLabel: 'Lock', canSelectMany: true, defaultUri };
+        lock(controls, (await vscode.window.showOpenDialog(dialog)) ?? []);
+      },
+      unlock: (path) => unlock(controls, [vscode.Uri.file(path)]),
       remedy: async (command) => {
         if (coverage?.().some(({ remedy }) => remedy?.command === command))
           await vscode.commands.executeCommand(command);
@@ -161,6 +174,7 @@ export class Panel {
       megabytes: settings.get('keepMegabytes', 1024),
     });
     await this.updateBadges();
+    await this.check();
   }
 
   private async check(): Promise<void> {

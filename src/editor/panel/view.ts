@@ -34,7 +34,11 @@ export class PanelView implements vscode.WebviewViewProvider {
       this.queued = undefined;
       this.onShown();
     });
-    view.onDidChangeVisibility(() => view.visible && this.onShown());
+    view.onDidChangeVisibility(() => {
+      if (!view.visible) return;
+      this.tell({ type: 'history' });
+      this.onShown();
+    });
     view.onDidDispose(() => {
       this.view = undefined;
       this.listening = false;

@@ -42,7 +42,11 @@ export function History({ state }: { state: PanelState }): VNode {
 
 function Sessions({ query, state, onClear }: { query: Query; state: PanelState; onClear(): void }): VNode | null {
   const [limit, setLimit] = useState(SESSIONS_AT_ONCE);
-  const page = useAnswer(() => call('sessions', query, limit), [JSON.stringify(query), limit], true);
+  const [round, setRound] = useState(0);
+  const page = useAnswer(() => call('sessions', query, limit), [JSON.stringify(query), limit, round], true);
+  useLayoutEffect(() => {
+    if (page?.sessions.some(({ counting }) => counting)) setRound(round + 1);
+  }, [page]);
   if (!page) return null;
   if (page.sessions.length === 0 && (query.agent || query.since || query.until)) {
     return (

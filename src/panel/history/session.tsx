@@ -3,11 +3,11 @@ import { useState } from 'preact/hooks';
 import { agentName, count } from '../../model/narration';
 import type { PanelState } from '../../model/panel';
 import type { LiveSession } from '../../model/question';
-import type { Task } from '../../model/scope';
 import type { SessionSummary } from '../../model/timeline';
 import { act, call, useAnswer } from '../host';
-import { Fold, Icon, IconButton, Link, Note, Text, Time } from '../parts';
+import { Fold, Icon, IconButton, Link, Text, Time } from '../parts';
 import { ChangeList } from './changes';
+import { Proposal, TaskLine } from './task';
 import { Turns } from './turns';
 import { UndoBox } from './undo';
 
@@ -21,6 +21,7 @@ interface Props {
 export function Session({ summary, state, isLatest }: Props & { isLatest: boolean }): VNode {
   const { id, agent, title, lastActive, actions, questions, refused, changedFiles } = summary;
   const live = state.live.find((session) => session.id === id);
+  const task = live ? live.task : summary.task;
   const counts = [
     count(actions, 'action'),
     questions > 0 && count(questions, 'question'),
@@ -43,8 +44,13 @@ export function Session({ summary, state, isLatest }: Props & { isLatest: boolea
           <Text>{title}</Text>
         </span>
       )}
+      {task && (
+        <span class="muted small clip task">
+          Task: <Text>{task.paths.join(', ')}</Text>
+        </span>
+      )}
       <span class="muted small counts">
-        {counts.filter(Boolean).map((text) => (
+        {(summary.counting ? ['Counting…'] : counts).filter(Boolean).map((text) => (
           <span>{text} </span>
         ))}
       </span>
@@ -58,10 +64,10 @@ export function Session({ summary, state, isLatest }: Props & { isLatest: boolea
 }
 
 function Contents({ summary, state, live }: Props & { live: LiveSession | undefined }): VNode {
-  const { id, roots, changedFiles } = summary;
+  const { id, roots, changedFiles, counting } = summary;
   const [limit, setLimit] = useState(ROWS_AT_ONCE);
   const [undoing, setUndoing] = useState(false);
-  const timeline = useAnswer(() => call('timeline', id, limit), [id, limit], true);
+  const timeline = useAnswer(() => call('timeline', id, limit), [id, limit, counting], true);
   const files = timeline?.files ?? [];
   const filesLabel = (
     <>
@@ -86,6 +92,7 @@ function Contents({ summary, state, live }: Props & { live: LiveSession | undefi
           <IconButton icon="trash" label="Delete session…" onClick={() => act('deleteSession', id)} />
         </div>
       </div>
+      {live && <Proposal session={live} />}
       {roots[0] && !state.roots.includes(roots[0]) && (
         <p class="muted small padded">
           In <Text>{roots.join(', ')}</Text>
@@ -111,20 +118,5 @@ function Contents({ summary, state, live }: Props & { live: LiveSession | undefi
       )}
       {timeline && <Turns rows={timeline.rows} roots={roots} />}
     </>
-  );
-}
-
-function TaskLine({ task, live }: { task: Task | undefined; live: LiveSession | undefined }): VNode {
-  const edit = (label: string): VNode | undefined =>
-    live && <Link onClick={() => act('editTask', live.id)}>{label}</Link>;
-  const shown = task ?? live?.proposal;
-  if (!shown) return live ? <Note icon="target">{edit('Set a task…')}</Note> : <span />;
-  const barred = (['dependencies', 'network', 'push'] as const).filter((name) => shown[name] === false);
-  return (
-    <Note icon="target">
-      <span class="muted">{task ? 'Task: ' : 'Suggested task: '}</span>
-      <Text>{shown.paths.join(', ') + barred.map((name) => `; no ${name}`).join('')}</Text>{' '}
-      {edit(task ? 'Edit…' : 'Use…')}
-    </Note>
   );
 }
