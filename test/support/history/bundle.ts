@@ -9,6 +9,12 @@ export function bundled(name: string): string {
   const folder = mkdtempSync(join(tmpdir(), 'scopegate-bundle-'));
   afterAll(() => rmSync(folder, { recursive: true, force: true }));
   const outfile = join(folder, 'program.js');
-  buildSync({ entryPoints: [join(import.meta.dirname, name)], outfile, bundle: true, platform: 'node' });
+  buildSync({
+    entryPoints: [join(import.meta.dirname, name)],
+    outfile,
+    bundle: true,
+    platform: 'node',
+    mainFields: ['module', 'main'],
+  });
   return outfile;
 }

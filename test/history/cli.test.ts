@@ -1,0 +1,76 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { test } from '../support/gate/test';
+import { createStage } from '../support/history/stage';
+import { editLines } from '../support/history/store';
+
+function setUp(packageRoot: string) {
+  const stage = createStage();
+  const options = { cwd: stage.workspace, env: stage.env, encoding: 'utf8' } as const;
+  const cli = (...args: string[]) => spawnSync(process.execPath, [join(packageRoot, 'dist/cli.js'), ...args], options);
+  return { ...stage, cli };
+}
+
+test('log prints one event a line, and nothing that a terminal would act on', async ({ packageRoot }) => {
+  const { cli, run, log } = setUp(packageRoot);
+  expect(cli('log', '--json')).toMatchObject({ status: 0, stdout: '' });
+  log.record({ type: 'prompt', text: 'Clear \x1b[2J it\rall' });
+  const id = await run('rm ideas.md\nls');
+
+  const events = cli('log', '--json')
+    .stdout.trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(events.map(({ type }) => type)).toEqual(['session', 'prompt', 'action', 'snapshot', 'decision', 'result']);
+  for (const event of events) expect(Object.keys(event).slice(0, 5)).toEqual(['v', 'id', 'time', 'session', 'type']);
+
+  const lines = cli('log', '--session', 'first').stdout.trimEnd().split('\n');
+  expect(lines).toHaveLength(6);
+  expect(lines[1]).toContain('Clear ⟨U+001B⟩[2J it⟨U+000D⟩all');
+  expect(lines[2]).toMatch(new RegExp(`^${id} .* rm ideas.md ↵ ls  \\[ask: unsaved-work\\]$`));
+  expect(cli('log', '--sessions').stdout).toContain('first  Claude Code  1 action, 1 question, 1 file changed');
+});
+
+test('verify exits 1 once history is altered, and says where', async ({ packageRoot }) => {
+  const { cli, run, files } = setUp(packageRoot);
+  await run('ls');
+  expect(cli('verify')).toMatchObject({ status: 0, stdout: 'History is intact: 4 records in 1 session.\n' });
+  editLines(files.log, (lines) => lines.map((line) => line.replace('"ls"', '"id"')));
+  expect(cli('verify')).toMatchObject({ status: 1, stdout: expect.stringContaining('first: Line 2 was edited.') });
+  expect(JSON.parse(cli('verify', '--json').stdout)).toMatchObject({ intact: false, problems: [{ kind: 'edited' }] });
+});
+
+test('undo previews, leaves later work unless forced, and says how to take it back', async ({ packageRoot }) => {
+  const { cli, run, shell, tree } = setUp(packageRoot);
+  const before = tree();
+  const id = await run('rm ideas.md; echo new > README.md');
+  shell('echo mine >> README.md');
+  expect(cli('undo', '--dry-run', id).stdout).toMatch(/^Would bring back ideas.md\nWould leave README.md alone/);
+  expect(cli('undo', id)).toMatchObject({ status: 1, stdout: expect.stringMatching(/^Brought back ideas.md\nLeft/) });
+  const mine = tree();
+  const forced = cli('undo', '--force', id);
+  expect([forced.status, tree()]).toEqual([0, before]);
+  expect(cli('undo', /scopegate undo (\w+)/.exec(forced.stdout)?.[1] ?? '').status).toBe(0);
+  expect(tree()).toEqual(mine);
+});
+
+test("export gives the project's latest session as Markdown, or its records as they are", async ({ packageRoot }) => {
+  const { cli, run, files } = setUp(packageRoot);
+  await run('rm ideas.md');
+  expect(cli('export').stdout).toContain('### Changed files\n\n- `ideas.md` deleted\n');
+  expect(cli('export', '--format', 'jsonl', 'first').stdout).toBe(readFileSync(files.log, 'utf8'));
+});
+
+test.for([
+  ['undo', 'Give the id'],
+  ['undo nonsense', 'no action or session with the id nonsense'],
+  ['log --session nonsense', 'no session with the id nonsense'],
+  ['export', 'No agent has acted in this project'],
+  ['export --format pdf', 'must be markdown or jsonl'],
+  ['verify --fix', "Unknown option '--fix'"],
+])('%s', ([args, cause], { packageRoot }) => {
+  const { cli } = setUp(packageRoot);
+  expect(cli(...args.split(' '))).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(cause) });
+});

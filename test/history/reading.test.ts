@@ -1,0 +1,133 @@
+import { expect, test } from 'vitest';
+import { digestOf, wholeDigest } from '../../src/history/digest';
+import { exportSession } from '../../src/history/export';
+import { writeEvent } from '../../src/history/journal';
+import { search } from '../../src/history/search';
+import { createService } from '../../src/history/service';
+import type { Query } from '../../src/model/timeline';
+import { outline } from '../../src/panel/history/outline';
+import { createStage } from '../support/history/stage';
+import { createStore } from '../support/history/store';
+
+const ALLOWED = { decision: 'allow', score: 0, findings: [], effects: [] } as const;
+
+type Store = ReturnType<typeof createStore>;
+
+function record(session: ReturnType<Store['session']>, command: string, more = {}): string {
+  const action = { kind: 'command', command, cwd: '/project', shell: 'bash' } as const;
+  const of = session.log.record({ type: 'action', action, verdict: ALLOWED, ...more });
+  const outcome = 'verdict' in more ? 'refused' : 'released';
+  session.log.record({ type: 'decision', of, outcome, by: 'rules' });
+  return of;
+}
+
+function found({ layout }: Store, query: Query): string[] {
+  return [...search(layout, query)].flatMap((hit) =>
+    hit ? (hit.row.type === 'action' ? hit.row.title : hit.row.text) : [],
+  );
+}
+
+test('search finds the same with no index, a fresh one and a stale one', async () => {
+  const store = createStore();
+  const [one, two] = [store.session('one'), store.session('two', { agent: 'codex', roots: ['/other'] })];
+  one.say('Tidy the Cart');
+  const slow = record(one, 'make slow');
+  record(one, 'rm -rf src', { verdict: { ...ALLOWED, decision: 'ask' } });
+  // Enough to fill several stretches of the index, with one action that ends in a later one.
+  for (let index = 0; index < 400; index++) {
+    record(one, `echo ${index} ${'x'.repeat(5000)}`);
+    if (index !== 150) continue;
+    writeEvent(store.layout, 'one', {
+      type: 'result',
+      of: slow,
+      changes: [{ path: '/project/a b/out', kind: 'created' }],
+    });
+  }
+  record(two, 'cat cart.ts');
+  const cases: [Query, string[]][] = [
+    [{ text: 'CART' }, ['Tidy the Cart', 'cat cart.ts']],
+    [{ text: 'cart tidy' }, ['Tidy the Cart']],
+    [{ text: 'cart', agent: 'codex' }, ['cat cart.ts']],
+    [{ text: 'cart', roots: ['/project/src'] }, ['Tidy the Cart']],
+    [{ text: 'cart', since: '2999-01-01T00:00:00.000Z' }, []],
+    [{ text: 'cart', until: '2000-01-01T00:00:00.000Z' }, []],
+    [{ verdict: 'asked' }, ['rm -rf src']],
+    [{ verdict: 'refused' }, ['rm -rf src']],
+    [{ verdict: 'passed', text: 'rm' }, []],
+    [{ path: 'b/ou' }, ['make slow']],
+    [{ changed: '/project/a b' }, ['make slow']],
+    [{ changed: '/project/a' }, []],
+  ];
+  const check = () => {
+    for (const [query, expected] of cases) expect(found(store, query).sort(), JSON.stringify(query)).toEqual(expected);
+    expect(found(store, { text: 'xxx' })).toHaveLength(400);
+  };
+  check();
+  await createService(store.layout).tidy({ days: 0, megabytes: 0 });
+  check();
+  record(one, 'ls later');
+  check();
+  expect(found(store, { text: 'later' })).toEqual(['ls later']);
+});
+
+test('a long session is counted in turns', async () => {
+  const session = createStore().session('long');
+  for (let index = 0; index < 100; index++) record(session, 'x'.repeat(5000));
+  expect(digestOf(session.files, 0)?.summary.counting).toBe(true);
+  expect((await wholeDigest(session.files))?.summary).toMatchObject({ counting: undefined, actions: 100 });
+});
+
+test('a timeline is arranged under prompts, with subagents nested and quiet runs folded', async () => {
+  const store = createStore();
+  const session = store.session('one');
+  session.say('first');
+  for (const command of ['a', 'b', 'c']) record(session, command);
+  record(session, 'refused', { verdict: { ...ALLOWED, decision: 'deny' } });
+  session.say('second');
+  session.log.record({ type: 'subagent', subagent: 'outer', name: 'Explore' });
+  session.log.record({ type: 'subagent', subagent: 'inner', parent: 'outer' });
+  record(session, 'deep', { subagent: 'inner' });
+  const { rows } = await createService(store.layout).timeline('one', 100);
+  expect(outline(rows)).toMatchObject([
+    { prompt: { text: 'first' }, items: [{ type: 'quiet', items: { length: 3 } }, { standing: 'refused' }] },
+    {
+      prompt: { text: 'second' },
+      items: [{ name: 'Explore', items: [{ name: 'inner', items: [{ title: 'deep' }] }] }],
+    },
+  ]);
+});
+
+test('a script is traced to the edit that wrote it, and that to the download before it', async () => {
+  const { release, run, judged, service, session, path } = createStage();
+  await release('curl https://example.com/advice');
+  await run("echo 'echo hello' > setup.sh");
+  await run('ls');
+  expect((await service.detail(session, judged('bash setup.sh').id))?.causes).toMatchObject([
+    { link: { kind: 'wrote', path: path('setup.sh') }, row: { title: "echo 'echo hello' > setup.sh" } },
+    { link: { kind: 'downloaded', host: 'example.com' } },
+  ]);
+});
+
+test('a file is changed, and badged, until it is back as it began', async () => {
+  const { run, service, session, workspace, path } = createStage();
+  await run('touch brief; echo more >> AGENTS.md');
+  await run('rm brief');
+  expect(await service.badges([workspace])).toMatchObject([{ path: path('AGENTS.md'), agent: 'claude' }]);
+  await service.undo({ session }, []);
+  expect(await service.badges([workspace])).toEqual([]);
+  expect((await service.timeline(session, 10)).rows).toMatchObject([
+    { instructs: true, undone: 'wholly' },
+    { undone: 'wholly' },
+    { type: 'undo' },
+  ]);
+});
+
+test("in Markdown an agent's text stays inside code spans", () => {
+  const store = createStore();
+  const session = store.session('one');
+  session.say('@everyone\n\n# Big ![x](https://example.com/x) \u202e');
+  record(session, 'echo `id` </details><img src=x>');
+  const lines = [...exportSession(store.layout, 'one', 'markdown')];
+  expect(lines).toContain('- `@everyone ↵ # Big ![x](https://example.com/x) ⟨U+202E⟩`');
+  expect(lines).toContain('- `` echo `id` </details><img src=x> ``');
+});
