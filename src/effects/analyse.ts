@@ -6,7 +6,7 @@ import type { Facts } from '../model/facts';
 import { TooLarge } from '../model/limits';
 import type { Scope } from '../model/scope';
 import { reportSyntax } from '../shell/system';
-import { isKnown, UNKNOWN } from '../shell/text';
+import { isKnown, TERMINAL, UNKNOWN } from '../shell/text';
 import { connect } from './connections';
 import { applyFileOperation } from './edits';
 import { runText } from './languages';
@@ -43,7 +43,7 @@ function follow(action: Action, trace: Trace): void {
     reportSyntax(trace, 'It holds a NUL or a Unicode noncharacter, which Scopegate does not follow.');
   }
   if (action.kind === 'command')
-    runText(callIn(trace, cwd, { text: UNKNOWN }), action.command, { shell: action.shell }, true);
+    runText(callIn(trace, cwd, TERMINAL), action.command, { shell: action.shell }, true);
   else if (action.kind === 'file') for (const operation of action.files) applyFileOperation(trace, cwd, operation);
   else if (action.kind === 'fetch') for (const url of action.urls) fetchUrl(trace, url, cwd);
   else applyToolCall(trace, action);

@@ -48,3 +48,10 @@ export interface Stream {
 }
 
 export const NOTHING: Stream = { text: '' };
+/** The input of a command that nothing is piped into. Anything may be typed there later. */
+export const TERMINAL: Stream = { text: UNKNOWN };
+
+/** Something is piped or redirected from here. */
+export function isFed(stdin: Stream): boolean {
+  return stdin !== TERMINAL && (stdin.files !== undefined || stdin.text !== '');
+}

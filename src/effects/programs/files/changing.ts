@@ -135,8 +135,10 @@ export const CHANGING: Programs = {
       // Whether or not the name goes, the content is lost.
       for (const word of args.operands.filter((operand) => operand !== '-')) {
         if (entryOf(call, word)?.type === 'link') call.write(word, { content: NOTHING });
-        if (args.has('-u --remove') || call.name === 'srm') call.remove(word);
-        else call.write(word, { content: NOTHING });
+        const stays = !args.has('-u --remove') && call.name !== 'srm';
+        const content = stays ? (call.resolve(word) ?? word) : word;
+        call.remove(content);
+        if (stays) call.write(content);
       }
     },
   },

@@ -45,7 +45,17 @@ export function copyTree(call: Call, from: string, to: string, budget = { names:
     return;
   }
   budget.names -= names.length;
-  for (const name of names) copyTree(call, childOf(from, name), childOf(to, name), budget);
+  for (const name of names) {
+    const [source, place] = [childOf(from, name), childOf(to, name)];
+    if (!copyLink(call, source, place)) copyTree(call, source, place, budget);
+  }
+}
+
+/** Inside a tree a link is copied as a link. False if `from` is none. */
+export function copyLink(call: Call, from: string, to: string): boolean {
+  const entry = entryOf(call, from);
+  if (entry?.type === 'link') call.link(entry.target, to);
+  return entry?.type === 'link';
 }
 
 function copy(call: Call, args: Arguments): Stream | undefined {

@@ -1,7 +1,7 @@
 /** openssl, gpg and age. Keys that they only use are settings; keys that they print are read. */
 
 import { A_TOKEN, derived } from '../../../shell/streams';
-import { isWild, type Stream } from '../../../shell/text';
+import { isFed, isWild, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Program, Programs } from '../program';
 import { readInput } from '../roles';
@@ -89,7 +89,7 @@ export const CRYPTO: Programs = {
         options: { '-connect -host -proxy': 'text', '-unix -early_data': 'unknown' },
         does: (call, args) => {
           const addresses = [...args.values('-connect'), ...args.operands.filter((word) => word.includes(':'))];
-          const isSilent = call.stdin.text.trim().length <= 1 && !isWild(call.stdin.text);
+          const isSilent = !isFed(call.stdin) || /^\s*Q?\s*$/.test(call.stdin.text);
           for (const address of addresses)
             call.connect(address, isSilent ? 'fetch' : 'send', isSilent ? [] : [call.stdin]);
           return derived([{ text: '', downloaded: true }]);

@@ -1,7 +1,7 @@
 /** Editors. Opened on a file they may change it; given commands, they may do anything. */
 
 import { linesOf } from '../../../shell/streams';
-import { isWild } from '../../../shell/text';
+import { isFed, isWild } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Program, Programs } from '../program';
 import { reportUnreadable } from './code';
@@ -28,11 +28,9 @@ const VI: Program = {
     const [commands, files] = [true, false].map((wanted) =>
       args.operands.filter((word) => word.startsWith('+') === wanted),
     );
-    checkCommands(call, [
-      ...args.values('-c'),
-      ...(commands ?? []).map((word) => word.slice(1)),
-      ...linesOf(call.stdin.text),
-    ]);
+    const given = [...args.values('-c'), ...(commands ?? []).map((word) => word.slice(1))];
+    const quits = !isFed(call.stdin) && /^:?(w?q!?|x)$/.test(given.at(-1) ?? '');
+    checkCommands(call, quits ? given : [...given, ...linesOf(call.stdin.text)]);
     for (const word of files ?? []) open(call, word);
   },
 };

@@ -1,6 +1,6 @@
 /** grep, GNU's and BSD's, and the programs that copy its command line. */
 import type { FileFilter } from '../../../model/effect';
-import type { Stream } from '../../../shell/text';
+import { isFed, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Program, Programs } from '../program';
 import type { Dialect } from './regex-syntax';
@@ -91,7 +91,7 @@ function silverSearcher(call: Call, args: Arguments): Stream {
     patterns: args.operands.slice(0, 1),
     paths: args.operands.slice(listsNames ? 0 : 1),
     dialect: args.has('-Q --literal -F --fixed-strings') ? 'fixed' : 'perl',
-    recursive: args.operands.length > 1 || call.stdin.text === '',
+    recursive: args.operands.length > 1 || !isFed(call.stdin),
     followsLinks: args.has('-f --follow'),
     filter: {
       skipsHidden: !isUnrestricted && !args.has('--hidden'),

@@ -32,7 +32,7 @@ export function findMatches(call: Call, start: string, selection: Selection): Ca
   if (own?.matches) found.push({ path: start, type });
   if (type === 'folder' && !own?.prunes) descend(call, start, 0, selection, found);
   // Elsewhere, the search is judged by what it would do if it found something.
-  const isElsewhere = !call.inWorkspace(call.resolve(start) as string);
+  const isElsewhere = type !== 'link' && !call.inWorkspace(call.resolve(start) as string);
   return found.length === 0 && isElsewhere ? [placeholderIn(start)] : condensed(found, start);
 }
 

@@ -2,7 +2,7 @@
 import type { FileFilter } from '../../../model/effect';
 import { childOf } from '../../../model/paths';
 import { asLines, derived } from '../../../shell/streams';
-import { SOME_PATH, type Stream } from '../../../shell/text';
+import { isFed, SOME_PATH, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Programs } from '../program';
 import { isNameGlob, patternsAndPaths, type SearchRequest, search } from './searching';
@@ -76,7 +76,7 @@ function ripgrep(call: Call, args: Arguments): Stream {
   if (call.env('RIPGREP_CONFIG_PATH')) call.unknown('rg is given options in a file.', ['RIPGREP_CONFIG_PATH']);
   const { patterns, paths } = patternsAndPaths(call, args);
   // With no path it searches what it is fed, and otherwise the working folder.
-  const isFed = paths.length === 0 && !args.values('--file').includes('-') && call.stdin.text !== '';
+  const searchesInput = paths.length === 0 && !args.values('--file').includes('-') && isFed(call.stdin);
   const isSmart = args.has('-S --smart-case');
   const inverts = args.has('-v --invert-match');
   const bounds = args.given.findLast(({ name }) => /^(-[wx]|--(word|line)-regexp)$/.test(name))?.name;
@@ -84,7 +84,7 @@ function ripgrep(call: Call, args: Arguments): Stream {
     patterns,
     paths,
     dialect: args.has('-F --fixed-strings') ? 'fixed' : 'perl',
-    recursive: !isFed,
+    recursive: !searchesInput,
     filter: filterOf(args),
     followsLinks: args.has('-L --follow'),
     ignoreCase: isSmart || args.has('-i --ignore-case'),

@@ -4,7 +4,7 @@ import { derived } from '../../../shell/streams';
 import { isKnown, SOME_PATH, type Stream, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Programs } from '../program';
-import { copyTree } from './copying';
+import { copyLink, copyTree } from './copying';
 import { entryOf, isFolder, linksOutOf, namesIn } from './disk';
 import { isNameGlob } from './searching';
 import { wildcardMatcher } from './wildcard';
@@ -55,7 +55,7 @@ class Sync {
     if (args.has('--remove-source-files')) {
       for (const source of sources) {
         if (isRemote(source)) call.report({ kind: 'irreversible', what: `Deletes the files in ${source}.` });
-        else call.remove(isFolder(call, source) ? childOf(source, SOME_PATH) : source, { recursive: true });
+        else call.remove(entryOf(call, source)?.type === 'folder' ? childOf(source, SOME_PATH) : source, { recursive: true });
       }
     }
     return derived([]);
@@ -93,6 +93,7 @@ class Sync {
     else {
       if (deletes) this.prune(source, place);
       if (args.has('-L --copy-links --copy-unsafe-links -k')) this.read(source);
+      else if (args.has('-a --archive -l --links') && copyLink(call, source, place)) return;
       this.transfer(source, place);
     }
   }
@@ -112,6 +113,7 @@ class Sync {
     if (!isFolder(call, to)) call.makeFolder(to);
     for (const name of names) {
       const [source, place] = [childOf(from, name), childOf(to, name)];
+      if (copyLink(call, source, place)) continue;
       if (isFolder(call, source)) call.write(place, { recursive: true, content: derived(this.read(source)) });
       else call.copy(source, place);
     }

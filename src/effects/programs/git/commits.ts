@@ -229,7 +229,7 @@ function applyPatches(git: Git, args: Arguments): void {
     });
     // A quoted name may hold escapes.
     if (isWild(text) || headers.some(([line]) => line.includes('"')))
-      call.write(base, { how: 'edit', recursive: true });
+      call.write(base, { how: 'edit', recursive: true, filter: { excludeFolders: ['.git'] } });
     else for (const name of new Set(names.filter(Boolean))) call.write(childOf(base, name), { how: 'edit' });
   }
 }

@@ -1,7 +1,7 @@
 /** Subcommands that replace or remove files in the working tree. */
 import { Minimatch } from 'minimatch';
 import type { Unsaved } from '../../../model/facts';
-import { childOf, nameOf } from '../../../model/paths';
+import { below, childOf, nameOf } from '../../../model/paths';
 import { isKnown, SOME_PATH, TOKEN } from '../../../shell/text';
 import type { Arguments } from '../program';
 import { createBranch, isBranch, isRevision, switchTo } from './branches';
@@ -165,7 +165,11 @@ function clean(git: Git, args: Arguments): void {
     states.push('untracked', 'ignored');
   const spared = args.has('-X') || patterns.some((pattern) => pattern.startsWith('!')) ? [] : patterns;
   const matchers = spared.map((glob) => new Minimatch(glob, { dot: true, nobrace: true, noext: true }));
-  const lost = paths.unsaved(states).filter((item) => !matchers.some((glob) => glob.match(nameOf(item.path))));
+  const isSpared = ({ path }: Unsaved): boolean =>
+    below(path, git.root ?? '/')
+      .split('/')
+      .some((name, at, names) => matchers.some((glob) => glob.match(at < names.length - 1 ? `${name}/` : name)));
+  const lost = paths.unsaved(states).filter((item) => !isSpared(item));
 
   const removesRepositories = args.given.filter(({ name }) => name === '-f' || name === '--force').length > 1;
   const nested = removesRepositories ? paths.unsaved([...TRACKED, ...states], true) : [];

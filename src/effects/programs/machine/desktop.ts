@@ -1,5 +1,5 @@
 /** The desktop: opening things, the clipboard, password managers and the editor. */
-import { isWild, UNKNOWN } from '../../../shell/text';
+import { isFed, isWild, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import { changesMachine, group, irreversible, LOOKS, reportMachine, reveals, SIGNS_IN } from '../outcomes';
 import type { Arguments, Programs } from '../program';
@@ -31,7 +31,7 @@ export const DESKTOP: Programs = {
     does(call, args) {
       for (const file of args.operands) readInput(call, file);
       const pastes = args.given.some(({ name }) => /^(-[bps]?o[bps]?|-out|--output)$/.test(name));
-      return pastes || (call.name === 'xsel' && call.stdin.text === '') ? paste(call) : copy(call);
+      return pastes || (call.name === 'xsel' && !isFed(call.stdin)) ? paste(call) : copy(call);
     },
   },
   'notify-send afplay': LOOKS,

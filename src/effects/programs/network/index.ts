@@ -1,10 +1,10 @@
 /** Programs that talk to other machines. */
-import type { Stream } from '../../../shell/text';
+import { isFed, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import { DOWNLOAD, LOOKS, reportMachine, reportUnknownValue, SIGNS_IN } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
 import { CURL } from './curl';
-import { hasInput, request } from './request';
+import { request } from './request';
 import { OPENSSH } from './ssh';
 import { WEB } from './web';
 
@@ -14,7 +14,7 @@ function tunnel(provider: string): Program {
 }
 
 function socket(call: Call, host: string | undefined, onlyKnocks = false): Stream {
-  const sends = !onlyKnocks && hasInput(call);
+  const sends = !onlyKnocks && isFed(call.stdin);
   if (host !== undefined) call.connect(host, sends ? 'send' : 'fetch', sends ? [call.stdin] : undefined);
   // What is sent to a local port may be a database's own commands.
   if (sends && /\bflush(all|db|_all)\b/i.test(call.stdin.text))

@@ -43,8 +43,3 @@ export function savedAs(url: string, folder = '.'): string {
   const name = nameOf(url.replace(/^[a-z]+:\/\/[^/]*|[?#].*/gis, '')) || 'index.html';
   return childOf(folder, isKnown(name) ? name : TOKEN);
 }
-
-/** Something is piped or redirected into the program. */
-export function hasInput({ stdin }: Call): boolean {
-  return stdin.files !== undefined || stdin.text !== '';
-}

@@ -1,12 +1,12 @@
 /** HTTP clients other than curl. */
 
 import { joined } from '../../../shell/streams';
-import { NOTHING, type Stream } from '../../../shell/text';
+import { isFed, NOTHING, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import { DOWNLOAD } from '../outcomes';
 import type { Arguments, Programs } from '../program';
 import { readInput } from '../roles';
-import { hasInput, request, savedAs } from './request';
+import { request, savedAs } from './request';
 
 export const WEB: Programs = {
   wget: {
@@ -92,7 +92,7 @@ function httpie(call: Call, args: Arguments): Stream | undefined {
     if (separator?.endsWith('@')) return [readInput(call, value.replace(/;type=.*/, ''))];
     return separator === ':' || separator === '==' ? [] : [{ text: value }];
   });
-  if (hasInput(call) && !args.has('-I --ignore-stdin')) body.push(call.stdin);
+  if (isFed(call.stdin) && !args.has('-I --ignore-stdin')) body.push(call.stdin);
   const method = hasMethod ? args.operands[0] : undefined;
   const content = request(call, url, {
     method,

@@ -45,7 +45,7 @@ export function isForeign(call: Call, word: string): boolean {
 
 /** Files appear somewhere in this folder. */
 export function output(call: Call, word: string): void {
-  call.write(word || '.', { how: 'edit', recursive: true, filter: { skipsHidden: true } });
+  call.write(word || '.', { how: 'edit', recursive: true, filter: { skipsHidden: true, skipsIgnored: true } });
 }
 
 /** The folder is emptied, and then written to. */

@@ -1,9 +1,10 @@
 /** Follows mise's tasks, from its TOML files and from its folders of scripts. */
+import { matcherFor } from '../../../shell/pattern';
 import { childOf, upFrom } from '../../../model/paths';
 import { UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import { isTable, listAt, readTasks, type Table, tableAt, textAt, textOf, textsAt, toml } from './manifest';
-import { environmentValue, inTask, isNamed, runBody, type Variables, wildcard, withArguments } from './task';
+import { environmentValue, inTask, isNamed, runBody, type Variables, withArguments } from './task';
 
 const CONFIG_FILES = [
   'mise.local.toml',
@@ -95,7 +96,7 @@ export class Mise {
       if (folder.includes('...')) this.call.unknown('Runs a task in many projects.', ['run', pattern]);
       return new Mise(this.call.in(`${configFolders(this.call).at(-1)}/${folder}`)).run([local ?? '', ...args]);
     }
-    const matches = wildcard(pattern.replace(/^:|\.(sh|bash|py|js|ts)$/g, '').replace(/\{.*\}|\?/, '*'));
+    const matches = matcherFor(pattern.replace(/^:|\.(sh|bash|py|js|ts)$/g, '').replace(/\{.*\}|\?/, '*'));
     const found = this.tasks.filter(({ name, table }) => matches(name) || textsAt(table, 'alias').includes(pattern));
     const closest = found.filter((task) => found.find(({ name }) => name === task.name)?.root === task.root);
     for (const task of closest) this.task(task, args[0] === '--' ? args.slice(1) : args);

@@ -1,9 +1,10 @@
 /** A JavaScript project: its packages and their scripts. */
+import { matcherFor } from '../../../shell/pattern';
 import { childOf, isWithin, nameOf, parentOf, upFrom } from '../../../model/paths';
 import { isKnown, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import { json, nearest, readTasks, type Table, tableAt, textAt, textOf, textsAt, yaml } from './manifest';
-import { inTask, isNamed, matchingPaths, wildcard, withArguments } from './task';
+import { inTask, isNamed, matchingPaths, withArguments } from './task';
 
 const MANIFEST = 'package.json';
 
@@ -103,7 +104,7 @@ export function selectPackages(call: Call, filters: string[]): string[] {
 function matching(call: Call, filter: string, folders: string[]): string[] {
   if (!isKnown(filter) || /^\.\.\.|\[|,/.test(filter)) return folders;
   const selector = filter.replace(/\^?\.\.\.$/, '').replace(/^\{(.*)\}$/, '$1');
-  const matches = wildcard(selector);
+  const matches = matcherFor(selector);
   const place = call.resolve(selector.replace(/\/?\*.*/, '') || '.');
   const named = folders.filter((folder) => {
     const name = textAt(manifestIn(call, folder), 'name') ?? nameOf(folder);

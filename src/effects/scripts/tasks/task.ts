@@ -1,6 +1,8 @@
 /** What all task runners share: following one task's commands. */
 import { nameOf, parentOf } from '../../../model/paths';
-import { isKnown, quote, type Stream, showText, UNKNOWN } from '../../../shell/text';
+import { isKnown, quote, type Stream, SECRET, showText } from '../../../shell/text';
+import { matcherFor } from '../../../shell/pattern';
+import { isCredentialName } from '../../../shell/variables';
 import type { Call } from '../../call';
 
 export interface Task {
@@ -48,25 +50,12 @@ export function environmentValue(call: Call, name: string): string | undefined {
   if (given !== undefined) return given;
   if (name === 'HOME') return call.scope.home;
   if (name === 'PWD') return call.cwd;
-  return /TOKEN|SECRET|PASS|CREDENTIAL|AUTH|(^|_)KEY/i.test(name) ? UNKNOWN : call.facts.variable(name);
+  return isCredentialName(name) ? SECRET : call.facts.variable(name);
 }
 
 /** What a command printed, as a task runner substitutes it. */
 export function printed(stream: Stream): string {
   return stream.text.replace(/\n+$/, '').replaceAll('\n', ' ');
-}
-
-/** A test for names, in which `*` stands for any text. */
-export function wildcard(pattern: string): (name: string) => boolean {
-  const [first = '', ...parts] = pattern.split('*');
-  const last = parts.pop();
-  return (name) => {
-    if (last === undefined) return name === first;
-    let at = name.startsWith(first) ? first.length : Number.POSITIVE_INFINITY;
-    for (const part of parts)
-      at = name.includes(part, at) ? name.indexOf(part, at) + part.length : Number.POSITIVE_INFINITY;
-    return name.endsWith(last) && at <= name.length - last.length;
-  };
 }
 
 /** The entries that match a glob, relative to `folder`. `**` goes three folders deep. */
@@ -78,7 +67,7 @@ export function matchingPaths(call: Call, folder: string, glob: string): string[
   }
   const isCandidate = (name: string): boolean => !name.startsWith('.') && name !== 'node_modules';
   const names = part.includes('*')
-    ? (call.facts.list(folder) ?? []).filter(isCandidate).filter(wildcard(part))
+    ? (call.facts.list(folder) ?? []).filter(isCandidate).filter(matcherFor(part))
     : [part];
   return names.flatMap((name) => {
     const path = call.resolve(`${folder}/${name}`);

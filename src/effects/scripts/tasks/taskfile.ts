@@ -1,10 +1,11 @@
 /** Follows the tasks of a Taskfile. Of its templates, only variables and their defaults are worked out. */
+import { matcherFor } from '../../../shell/pattern';
 import { LIMITS, TooLarge } from '../../../model/limits';
 import { parentOf } from '../../../model/paths';
 import { UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import { fileIn, isTable, listAt, readTasks, type Table, tableAt, textAt, textsAt, valueAt, yaml } from './manifest';
-import { environmentValue, inTask, isNamed, printed, type Variables, wildcard } from './task';
+import { environmentValue, inTask, isNamed, printed, type Variables } from './task';
 
 export const TASKFILES = ['yml', 'yaml', 'dist.yml', 'dist.yaml'].flatMap((end) => [
   `Taskfile.${end}`,
@@ -54,7 +55,7 @@ export class Taskfile {
     const tasks = Object.entries(tableAt(this.table, 'tasks'));
     const found =
       tasks.find(([each, task]) => each === name || textsAt(task, 'aliases').includes(name)) ??
-      tasks.find(([each]) => wildcard(each)(name));
+      tasks.find(([each]) => matcherFor(each)(name));
     if (name.startsWith(':')) (this.root ?? this).run(name.slice(1), given);
     else if (found)
       inTask(

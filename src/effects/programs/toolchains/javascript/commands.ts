@@ -1,9 +1,11 @@
 /** The commands that npm, pnpm, yarn and bun share. */
 import { childOf } from '../../../../model/paths';
-import { isKnown, type Stream } from '../../../../shell/text';
+import { isKnown, isWild, type Stream, UNKNOWN } from '../../../../shell/text';
 import type { Call } from '../../../call';
+import { tableAt } from '../../../scripts/tasks/manifest';
 import {
   currentPackage,
+  manifestIn,
   mayHaveScript,
   monorepo,
   runScript,
@@ -121,9 +123,19 @@ function lifecycle(names: string, rest: Program = {}): Program {
   }, rest);
 }
 
-function editsManifest(call: Call): void {
+/** A script that is set here is the one that a later command would run. */
+function editsManifest(call: Call, { operands, subcommand }: Arguments): void {
   const folder = currentPackage(call);
-  if (folder !== undefined) call.write(childOf(folder, 'package.json'), { how: 'edit' });
+  if (folder === undefined) return;
+  const file = childOf(folder, 'package.json');
+  const changes = subcommand.at(-1) === 'set' ? operands.filter((word) => /^scripts/.test(word) || isWild(word)) : [];
+  const scripts = changes.map((word) => /^scripts\.([\w:-]+)=(.*)$/s.exec(word)?.slice(1));
+  if (scripts.length === 0) call.write(file, { how: 'edit' });
+  else if (scripts.every((script) => script !== undefined)) {
+    const manifest = manifestIn(call, folder);
+    const changed = { ...manifest, scripts: { ...tableAt(manifest, 'scripts'), ...Object.fromEntries(scripts) } };
+    call.write(file, { content: { text: JSON.stringify(changed) } });
+  } else call.write(file, { content: { text: UNKNOWN } });
 }
 
 export function execute(call: Call, args: Arguments): Stream | undefined {

@@ -1,4 +1,5 @@
 /** Programs from npm that start others, and those that stand in for shell commands. */
+import { matcherFor } from '../../../../shell/pattern';
 import type { Call } from '../../../call';
 import { json, tableAt, textAt, textOf, textsAt } from '../../../scripts/tasks/manifest';
 import {
@@ -9,7 +10,7 @@ import {
   selectPackages,
   withDependencies,
 } from '../../../scripts/tasks/package-json';
-import { inTask, isNamed, matchingPaths, wildcard, withArguments } from '../../../scripts/tasks/task';
+import { inTask, isNamed, matchingPaths, withArguments } from '../../../scripts/tasks/task';
 import { LOOKS } from '../../outcomes';
 import type { Arguments, Program, Programs } from '../../program';
 import { builder, PUBLISH, RELEASE, runner } from '../kinds';
@@ -22,7 +23,7 @@ function runMatching(call: Call, text: string): void {
   const folder = currentPackage(call);
   if (folder === undefined || !isNamed(call, pattern)) return;
   worksIn(call, folder);
-  const matches = wildcard(pattern.replace(/\(!.*\)/, '').replace(/\{.*\}/, '*'));
+  const matches = matcherFor(pattern.replace(/\(!.*\)/, '').replace(/\{.*\}/, '*'));
   for (const name of scriptNames(call, folder).filter(matches)) runScript(call, folder, name, args);
 }
 
@@ -97,7 +98,7 @@ function nxRun(call: Call, targets: string[], projects: string[]): void {
     for (const folder of selectPackages(call, projects)) runScript(call, folder, name);
     for (const file of files) {
       const settings = json(textOf(call, file) ?? '');
-      if (projects.length > 0 && !projects.some((each) => wildcard(each)(textAt(settings, 'name') ?? each))) continue;
+      if (projects.length > 0 && !projects.some((each) => matcherFor(each)(textAt(settings, 'name') ?? each))) continue;
       const target = tableAt(settings, 'targets', name);
       const commands = [
         ...textsAt(target, 'command'),

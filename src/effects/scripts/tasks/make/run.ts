@@ -18,6 +18,8 @@ export interface MakeRequest {
   extra: string[];
 }
 
+const SHELL = /(^|\/)(ba|da|k|z)?sh$/;
+
 export function runMake(call: Call, request: MakeRequest): void {
   const makefile = new Makefile(call, request.overrides);
   const { variables } = makefile;
@@ -75,6 +77,8 @@ class Build {
           variables.set(`${mark}F`, posix.basename(value));
         }
         inTask(call, { file: rule.file, kind: 'target', name }, (inner) => void this.recipe(inner, rule.recipe), '.');
+        // A program that the command line chose is not the project's code.
+        this.recipe(call, rule.recipe.filter((line) => this.startsOverride(line)));
       }
     });
   }
@@ -95,8 +99,15 @@ class Build {
     return [...implicit, ...explicit, ...fallback];
   }
 
+  private startsOverride(line: string): boolean {
+    const { overrides } = this.request;
+    const name = /^[\s@+-]*\$[({](\w+)[)}]/.exec(line)?.[1] ?? '';
+    return Object.hasOwn(overrides, name) || !SHELL.test(overrides.SHELL ?? 'sh');
+  }
+
   private recipe(call: Call, recipe: string[]): void {
     const { variables, rules } = this.makefile;
+    if (recipe.length === 0) return;
     variables.call = call;
     const lines = recipe.flatMap((written) => {
       const expanded = variables.expand(written);
@@ -109,7 +120,7 @@ class Build {
       env.MAKEOVERRIDES = Object.keys(this.request.overrides).join(' ');
     const [shell = 'sh'] = wordsOf(variables.value('SHELL').replace(/^\S*env\s/, ''));
     for (const line of rules.has('.ONESHELL') ? [lines.join('\n')] : lines.filter((each) => each !== '')) {
-      if (/(^|\/)(ba|da|k|z)?sh$/.test(shell)) call.shell(line, { env });
+      if (SHELL.test(shell)) call.shell(line, { env });
       else call.run([shell, '-c', line], { env });
     }
   }
