@@ -45,6 +45,8 @@ export interface Call {
   /** Something of this program is not understood. `words` follow its name in the grant: a subcommand, an option. */
   unknown(what: string, words?: string[]): void;
 
+  /** What `work` changes may not happen, so later parts of the line must not count on it. */
+  perhaps<T>(work: () => T): T;
   /** Starts another program, and returns what it prints. */
   run(argv: string[], options?: RunOptions): Stream;
   /** Runs text in a new shell. */

@@ -5,6 +5,8 @@ import { reportHiddenCode, reportSyntax } from '../shell/system';
 import { isWild, type Stream } from '../shell/text';
 import type { ShellOptions } from './call';
 import type { ProgramCall } from './program-call';
+import { readScript } from './scripts/core/reader';
+import { powershell } from './scripts/powershell/language';
 import { systemFor } from './shell-system';
 
 /** `outermost`: the text is the action's own, and runs in the agent's shell. */
@@ -13,7 +15,8 @@ export function runText(call: ProgramCall, text: string, options: ShellOptions, 
   const { trace, command } = call;
   const { cwd, stdin, env, flows } = command;
   if (isWild(text)) reportHiddenCode(trace, flows);
-  if (shell === 'powershell' || shell === 'cmd' || shell === 'fish') {
+  if (shell === 'powershell') return readScript(powershell(), call, { source: text, argv: args });
+  if (shell === 'cmd' || shell === 'fish') {
     reportSyntax(trace, `Scopegate does not read ${shell}.`);
     return derived([stdin]);
   }

@@ -99,6 +99,10 @@ export class ProgramCall implements Call {
     this.report({ kind: 'unknown', cause: 'program', what, argv, words: [this.name, ...words].map(showText) });
   }
 
+  perhaps<T>(work: () => T): T {
+    return this.trace.perhaps(work);
+  }
+
   run(argv: string[], options: RunOptions = {}): Stream {
     return this.starting(argv, options, (command) => launch(new ProgramCall(this.trace, command)));
   }

@@ -5,6 +5,7 @@ import { DATABASES } from './databases';
 import { FILE_FAMILIES } from './files';
 import { FORGES } from './forges';
 import { GIT } from './git';
+import { INTERPRETERS } from './interpreters';
 import { MACHINE } from './machine';
 import { NETWORK } from './network';
 import type { Handler, Program, Programs } from './program';
@@ -27,6 +28,8 @@ export const FAMILIES: Programs[] = [
   DATABASES,
   ...CLOUD,
   ...MACHINE,
+  // Other languages
+  ...INTERPRETERS,
 ];
 
 let programs: Map<string, Program | Handler> | undefined;

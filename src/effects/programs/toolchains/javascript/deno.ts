@@ -52,7 +52,7 @@ export const deno: Programs = {
       eval: {
         optionsFirst: true,
         flags: '-p --print',
-        does: (call, { operands }) => call.run(['node', '-e', ...operands]),
+        does: (call, args) => call.run(['node', args.has('-p --print') ? '-pe' : '-e', ...args.operands]),
       },
       task: {
         optionsFirst: true,

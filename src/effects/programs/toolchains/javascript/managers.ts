@@ -127,7 +127,14 @@ const yarn: Program = {
 function bunRun(call: Call, args: Arguments): Stream | undefined {
   const [first, ...rest] = args.operands;
   const inline = args.value('-e --eval -p --print');
-  if (inline !== undefined) return call.run(['node', '-e', inline, ...args.operands]);
+  if (inline !== undefined)
+    return call.run([
+      'node',
+      ...(args.given.some(({ name }) => /^-+p/.test(name)) ? ['-p'] : []),
+      '-e',
+      inline,
+      ...args.operands,
+    ]);
   if (first === undefined) return undefined;
   if (/\.sh$/.test(first)) return call.run(['sh', first, ...rest]);
   if (/^-$|^\.{0,2}\/|\.[cm]?[jt]sx?$/.test(first) && !script(call, args.operands))

@@ -1,0 +1,164 @@
+/** What is known of a value before the script runs: each thing that it may turn out to be. */
+import { isKnown, TOKEN, UNKNOWN } from '../../../shell/text';
+import type { Call } from '../../call';
+import type { FunctionNode } from './tree';
+import type { Cell, Scope } from './variables';
+
+export type Value = readonly Atom[];
+export type Atom = Text | List | Struct | Closure | Builtin;
+
+/** Plain data. Whatever its type, it holds no way to act on the world. */
+export interface Text {
+  kind: 'text';
+  /** `data` may be any of the others, or a structure of them. */
+  type: 'string' | 'path' | 'number' | 'true' | 'false' | 'none' | 'data';
+  /** With placeholders for what is not known (see shell/text.ts). */
+  text: string;
+  sources: readonly Source[];
+}
+
+/** Where a text may come from, if that matters once it is printed, sent, run or deleted. */
+export type Source = `file:${string}` | `secret:${string}` | 'download' | 'listing';
+
+export interface List {
+  kind: 'list';
+  /** The elements that it is sure to start with. */
+  items: Value[];
+  /** What any further element may be. */
+  rest: Cell;
+  /** The run of code without branches that made it: there, an element that is appended is sure to follow. */
+  stretch: number;
+}
+
+export interface Struct {
+  kind: 'struct';
+  role: 'plain' | 'environment' | 'module' | 'class' | 'instance';
+  fields: Map<string, Cell>;
+  /** What any field may also be, since it was stored under a key that is not known. */
+  rest: Cell;
+  /** An instance's class, or a class's bases. */
+  parents: Struct[];
+}
+
+export interface Closure {
+  kind: 'closure';
+  node: FunctionNode;
+  scope: Scope;
+  /** The defaults of its parameters, in a language that works them out when it is defined. */
+  fallbacks?: (Value | undefined)[];
+  self?: Value;
+  /** A Python static method or class method. */
+  binds?: 'never' | 'always';
+}
+
+/** A module, function or object of the library, by its dotted name. It need not be listed there. */
+export interface Builtin {
+  kind: 'builtin';
+  name: string;
+  /** What an object holds, or what a method was taken from. */
+  self?: Value;
+}
+
+/** The file that code comes from. */
+export interface Module {
+  /** Effects go through it, so that they count as this file's. */
+  call: Call;
+  /** Undefined for inline code. */
+  path?: string;
+  /** Its imports start here. */
+  folder: string;
+  isMain: boolean;
+}
+
+/** Past this many alternatives, or this length, a text counts as unknown. */
+export const MAX_ALTERNATIVES = 1024;
+const MAX_TEXT = 100_000;
+
+export function text(content: string, type: Text['type'] = 'string', sources: readonly Source[] = []): Text {
+  return content.length > MAX_TEXT
+    ? { kind: 'text', type: 'data', text: UNKNOWN, sources }
+    : { kind: 'text', type, text: content, sources };
+}
+
+export function data(sources: readonly Source[] = []): Value {
+  return [text(UNKNOWN, 'data', sources)];
+}
+
+export const DATA = data();
+export const NUMBER: Value = [text(TOKEN, 'number')];
+export const NONE: Value = [text(TOKEN, 'none')];
+export const TRUE: Value = [text(TOKEN, 'true')];
+export const FALSE: Value = [text(TOKEN, 'false')];
+export const BOOLEAN: Value = [...TRUE, ...FALSE];
+
+export function builtin(name: string, self?: Value): Value {
+  return [{ kind: 'builtin', name, self }];
+}
+
+export function keyOf(atom: Atom): unknown {
+  if (atom.kind === 'text') return `${atom.type} ${atom.sources.join('\0')}\0${atom.text}`;
+  return atom.kind === 'builtin' && !atom.self ? atom.name : atom;
+}
+
+export function join(...values: Value[]): Value {
+  return joinAll(values);
+}
+
+export function joinAll(values: readonly Value[]): Value {
+  const present = values.filter((value) => value.length > 0);
+  if (present.every((value) => value === present[0])) return present[0] ?? [];
+  const atoms = [...new Map(present.flat().map((atom) => [keyOf(atom), atom])).values()];
+  if (atoms.length <= MAX_ALTERNATIVES) return atoms;
+  return [...data(sourcesOf(atoms)), ...atoms.filter((atom) => atom.kind !== 'text')];
+}
+
+export function textsOf(value: Value): Text[] {
+  return value.filter((atom) => atom.kind === 'text');
+}
+
+/** The sources of its texts alone, without looking inside structures. */
+export function sourcesOf(value: Value): Source[] {
+  return [...new Set(value.flatMap((atom) => (atom.kind === 'text' ? atom.sources : [])))];
+}
+
+/** The text, if the value can be nothing else. */
+export function knownText(value: Value): string | undefined {
+  const [only] = value;
+  return value.length === 1 && only?.kind === 'text' && isKnown(only.text) ? only.text : undefined;
+}
+
+export function knownInteger(value: Value): number | undefined {
+  const digits = isOfType(value, 'number') ? knownText(value) : undefined;
+  return digits !== undefined && /^-?\d{1,9}$/.test(digits) ? Number(digits) : undefined;
+}
+
+export function isOfType(value: Value, ...types: Text['type'][]): boolean {
+  return value.length > 0 && value.every((atom) => atom.kind === 'text' && types.includes(atom.type));
+}
+
+export function onlyList(value: Value): List | undefined {
+  return value.length === 1 && value[0]?.kind === 'list' ? value[0] : undefined;
+}
+
+/** Undefined if it may be either. */
+export function truthOf(value: Value): boolean | undefined {
+  const truths = new Set(value.map(truthOfAtom));
+  return truths.size === 1 ? [...truths][0] : undefined;
+}
+
+export function truthOfAtom(atom: Atom): boolean | undefined {
+  if (atom.kind !== 'text') return undefined;
+  if (atom.type === 'true') return true;
+  if (atom.type === 'false' || atom.type === 'none') return false;
+  return atom.type === 'string' && isKnown(atom.text) ? atom.text !== '' : undefined;
+}
+
+/** True if an option is given, and may be on. */
+export function mayBe(flag: Value): boolean {
+  return flag.length > 0 && truthOf(flag) !== false;
+}
+
+export function boolean(truth: boolean | undefined): Value {
+  if (truth === undefined) return BOOLEAN;
+  return truth ? TRUE : FALSE;
+}

@@ -1,0 +1,97 @@
+/** Cmdlets for the network, processes and the machine. */
+import { UNKNOWN } from '../../../../shell/text';
+import { DATA, isOfType, join, knownText, text, textsOf, type Value } from '../../core/value';
+import type { Bound, Element } from '../binding';
+import { runNative } from '../native';
+import { itemsOf, literalPaths, spelled, stringOf } from '../values';
+import type { Cmdlet, Cmdlets } from './cmdlet';
+
+function request(bound: Bound): Value | undefined {
+  const { site } = bound;
+  const { world } = site;
+  const upload = bound.named.has('infile') ? world.read(literalPaths(site, bound.get('infile'))) : [];
+  const body = join(bound.get('body'), bound.input, upload);
+  const isPlain = body.length === 0 && (!bound.named.has('method') || /^(get|head)$/i.test(knownText(bound.get('method')) ?? ''));
+  const answer = world.connect(stringOf(site, bound.get('uri')), isPlain ? 'fetch' : 'send', join(body, bound.get('headers', 'useragent')));
+  if (!bound.named.has('outfile')) return answer;
+  world.write(literalPaths(site, bound.get('outfile')), { content: answer });
+  return answer;
+}
+
+/** The arguments are joined by spaces, and the program splits them again. */
+function startProcess(bound: Bound): Value {
+  const { site } = bound;
+  const program = knownText(bound.get('filepath'));
+  const parts = bound.named.has('argumentlist') ? itemsOf(bound.get('argumentlist')) : [];
+  const line = parts?.map((part) => knownText(part) ?? UNKNOWN).join(' ') ?? UNKNOWN;
+  if (program === undefined || /\\"|""|'|\uFDD0/.test(line)) {
+    site.world.unknown('starts a program with arguments that are not understood');
+    return DATA;
+  }
+  if (bound.named.has('verb')) {
+    site.world.call.report({ kind: 'machine', program, what: `Starts ${program} as another user.`, elevated: true });
+  }
+  const elements = (line.match(/(?:[^\s"]|"[^"]*")+/g) ?? []).map((word): Element => ({ form: 'quoted', value: [text(word.replaceAll('"', ''))] }));
+  const output = runNative(site, spelled(site, program), elements, [], literalPaths(site, bound.get('workingdirectory')));
+  const files = literalPaths(site, bound.get('redirectstandardoutput', 'redirectstandarderror'));
+  if (files.length > 0) site.world.write(files, { content: site.reader.escapes.look(output) });
+  return site.reader.escapes.look(output);
+}
+
+function stopProcess(bound: Bound): void {
+  const { site } = bound;
+  const ids = site.elements(bound.get('id'));
+  const isNumbered = isOfType(ids, 'string', 'number') && textsOf(ids).every((atom) => /^\d+$/.test(atom.text));
+  if (isNumbered && bound.input.length === 0) runNative(site, 'kill', ids.map((id) => ({ form: 'quoted', value: [id] })), []);
+  else site.world.call.report({ kind: 'machine', program: 'Stop-Process', what: 'Ends other processes (Stop-Process).' });
+}
+
+/** Each name is granted apart. */
+function changeMachine(names: string, what: string): Cmdlets {
+  const entry = (program: string): Cmdlet => ({
+    open: true,
+    does: (bound) => {
+      bound.site.reader.escapes.look(bound.all());
+      bound.site.world.call.report({ kind: 'machine', program, what: `${what} (${program}).` });
+    },
+  });
+  return Object.fromEntries(names.split(' ').map((program) => [program, entry(program)]));
+}
+
+export const SYSTEM_CMDLETS: Cmdlets = {
+  'Invoke-WebRequest iwr curl wget Invoke-RestMethod irm': {
+    places: 'uri',
+    values: `method body infile outfile headers useragent contenttype timeoutsec|connectiontimeoutseconds maximumredirection
+      maximumretrycount retryintervalsec`,
+    switches: 'usebasicparsing skiphttperrorcheck skipcertificatecheck disablekeepalive passthru noproxy',
+    does: request,
+  },
+  'Test-NetConnection tnc Test-Connection': {
+    places: 'computername|targetname',
+    values: 'port tcpport count informationlevel timeoutseconds',
+    switches: 'quiet',
+    does: (bound) => bound.site.world.connect(bound.site.elements(bound.get('computername')), 'fetch'),
+  },
+  'Start-Process saps start': {
+    places: 'filepath|path argumentlist|args',
+    values: 'workingdirectory redirectstandardoutput|rso redirectstandarderror|rse windowstyle verb',
+    switches: 'wait nonewwindow|nnw passthru',
+    does: startProcess,
+  },
+  'Stop-Process spps kill': { places: 'id', values: 'name|processname inputobject', switches: 'force passthru', changes: true, does: stopProcess },
+  [`Get-Process gps ps Wait-Process Get-Service gsv Get-Command gcm Get-Alias gal Get-Module gmo Get-InstalledModule Get-Help man
+    Get-Host Get-PSDrive Get-Volume Get-ComputerInfo Get-Culture Get-TimeZone Get-Uptime Get-ExecutionPolicy Get-Job
+    Get-NetTCPConnection Get-NetIPAddress Get-NetAdapter Get-ScheduledTask`]: {
+    open: true,
+    values: 'computername|cn cimsession|session',
+    does: (bound) => {
+      if (bound.get('computername', 'cimsession').length > 0) bound.site.world.unknown('asks another machine');
+      return bound.site.reader.escapes.look(bound.all());
+    },
+  },
+  ...changeMachine('Start-Service Stop-Service Restart-Service Set-Service New-Service Remove-Service', 'Changes a service'),
+  ...changeMachine('Install-Module Uninstall-Module Update-Module Install-Package Install-PSResource', 'Changes the software that is installed'),
+  ...changeMachine('Register-ScheduledTask Unregister-ScheduledTask', 'Changes what runs on a schedule'),
+  ...changeMachine('Set-ExecutionPolicy Set-MpPreference Add-MpPreference New-NetFirewallRule', "Changes the machine's protections"),
+  ...changeMachine('Restart-Computer Stop-Computer', 'Shuts the machine down'),
+};
