@@ -15,6 +15,7 @@ export interface PathPattern {
   literal: boolean;
 }
 
+const LONGEST_NAME = 255;
 const MAX_LINKS = 40;
 const MAX_CACHED = 10_000;
 const compiled = new Map<string, PathPattern[]>();
@@ -66,12 +67,20 @@ function compile(glob: string, nocase: boolean): PathPattern[] {
 
 export function matchesPath({ base, rest }: PathPattern, path: string, places: Places): boolean {
   if (!places.holds(base, path)) return false;
-  return !rest || (!places.same(base, path) && rest.match(below(path, base)));
+  return !rest || (!places.same(base, path) && rest.match(bounded(below(path, base))));
+}
+
+/** No disk holds a longer name, and the cost of a match grows as a power of a name's length. */
+function bounded(path: string): string {
+  if (path.length <= LONGEST_NAME) return path;
+  const half = Math.floor(LONGEST_NAME / 2);
+  const cut = (name: string): string => (name.length > LONGEST_NAME ? name.slice(0, half) + name.slice(-half) : name);
+  return path.split('/').map(cut).join('/');
 }
 
 /** The pattern could match something below the folder. */
 export function reachesInto({ base, rest }: PathPattern, folder: string, places: Places): boolean {
-  return places.holds(folder, base) || (places.holds(base, folder) && rest?.match(below(folder, base), true) === true);
+  return places.holds(folder, base) || (places.holds(base, folder) && rest?.match(bounded(below(folder, base)), true) === true);
 }
 
 /** Resolves the links in a path, as far as `mayFollow` agrees. */

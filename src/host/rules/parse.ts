@@ -2,7 +2,7 @@
 import type { Node } from 'jsonc-parser';
 import { type Rule, STANCES, type Stance, SUBJECTS, type Subject } from '../../model/rules';
 import { likelySpelling } from '../../model/spelling';
-import { checkPattern } from './patterns';
+import { braceChoices, checkPattern } from './patterns';
 import { type Problem, parseJsonc, propertiesOf, type Span, spanOf } from './text';
 
 export interface WrittenRule extends Rule {
@@ -17,6 +17,8 @@ export interface ParsedRules {
   rules: WrittenRule[];
   /** Any problem makes the file broken: a misspelt "deny" must not pass for no rule. */
   problems: Problem[];
+  /** The number of rules, each choice in braces counting as one. */
+  size: number;
 }
 
 const MAX_RULES = 2000;
@@ -49,14 +51,12 @@ const SYNONYMS: Record<string, string> = {
 
 export function parseRules(text: string): ParsedRules {
   const { tree, problem } = parseJsonc(text);
-  const parsed: ParsedRules = { rules: [], problems: problem ? [problem] : [] };
+  const parsed: ParsedRules = { rules: [], problems: problem ? [problem] : [], size: 0 };
   if (!tree) return parsed;
   for (const { name, value } of known(tree, ['version', '$schema', ...STANCES], parsed)) {
     if (name === 'version') checkVersion(value, parsed);
     else if (name !== '$schema') readStance(name, value, parsed);
   }
-  const excess = parsed.rules[MAX_RULES];
-  if (excess) parsed.problems.push({ ...excess.span, message: `A file may hold at most ${MAX_RULES} rules.` });
   return parsed;
 }
 
@@ -89,10 +89,15 @@ function readEntry(stance: Stance, subject: Subject, entry: Node, parsed: Parsed
     if (parsed.problems.length === before) parsed.problems.push({ ...spanOf(entry), message });
     return;
   }
-  const checked = checkPattern(subject, pattern.value);
   const span = spanOf(pattern);
+  if (parsed.size > MAX_RULES) return;
+  const checked = checkPattern(subject, pattern.value);
+  parsed.size += 'match' in checked && (subject === 'read' || subject === 'write') ? braceChoices(checked.match) : 1;
   if ('error' in checked) {
     parsed.problems.push({ ...span, message: checked.error, replacement: JSON.stringify(checked.instead) });
+  } else if (parsed.size > MAX_RULES) {
+    const message = `A file may hold at most ${MAX_RULES} rules, each choice in braces counting as one.`;
+    parsed.problems.push({ ...span, message });
   } else {
     parsed.rules.push({ stance, subject, match: checked.match, why: why?.value, span, entry: spanOf(entry) });
   }

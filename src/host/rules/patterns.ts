@@ -1,6 +1,7 @@
 /** Brings each pattern of a rules file to one spelling, and refuses those that have no meaning or could stall a match. */
 import { posix } from 'node:path';
 import { domainToASCII } from 'node:url';
+import { braceExpand } from 'minimatch';
 import type { Subject } from '../../model/rules';
 
 export type CheckedPattern = { match: string } | { error: string; instead?: string };
@@ -43,35 +44,37 @@ function checkGlob(pattern: string): CheckedPattern {
   return error ? { error } : { match };
 }
 
-/** A glob becomes a regular expression, whose cost grows as a power of its wildcards. */
+/** A glob becomes a regular expression for each choice of its braces, whose cost grows as a power of its wildcards. */
 function whyTooCostly(glob: string): string | undefined {
-  const names = glob.split('/');
-  if (names.filter((name) => name === '**').length > MAX_GLOBSTARS) {
-    return `The pattern has more than ${MAX_GLOBSTARS} of **.`;
-  }
-  if (/\{[^{}]*\.\.[^{}]*\}/.test(glob.replaceAll('../', '')))
+  if (/\{[^{}]*\.\.[^{}]*\}/.test(glob.replaceAll('../', ''))) {
     return 'Ranges such as {1..9} are not supported. Use [1-9].';
-  const choices = glob.split('{').reduce((product, part, index) => product * (index ? part.split(',').length : 1), 1);
-  if (choices > MAX_BRACE_CHOICES) return `The braces give more than ${MAX_BRACE_CHOICES} choices.`;
-  for (const name of names) {
-    const groups = [...name.matchAll(/([*+?@!])\(([^)]*)/g)];
-    const stars = name.replace(/\{[^{}]*\}/g, (braces) => widestChoice(braces)).match(/\*+(?!\()/g)?.length ?? 0;
-    if (stars + groups.length > MAX_STARS_IN_A_NAME) return `One name has more than ${MAX_STARS_IN_A_NAME} wildcards.`;
-    if (groups.some(([, kind, body = '']) => body.includes('(') || ('*+'.includes(kind ?? '') && isAmbiguous(body)))) {
-      return 'This group could take for ever to match. Use braces: *.{js,ts}';
+  }
+  if (braceChoices(glob) > MAX_BRACE_CHOICES) return `The braces give more than ${MAX_BRACE_CHOICES} choices.`;
+  for (const names of braceExpand(glob).map((choice) => choice.split('/'))) {
+    if (names.filter((name) => name === '**').length > MAX_GLOBSTARS) {
+      return `The pattern has more than ${MAX_GLOBSTARS} of **.`;
+    }
+    for (const name of names) {
+      const groups = [...name.matchAll(/([*+?@!])\(([^)]*)/g)];
+      const wildcards = (name.match(/\*+(?!\()/g)?.length ?? 0) + groups.length;
+      if (wildcards > MAX_STARS_IN_A_NAME) return `One name has more than ${MAX_STARS_IN_A_NAME} wildcards.`;
+      if (groups.some(([, kind = '', body = '']) => /[([\\]/.test(body) || ('*+'.includes(kind) && isAmbiguous(body)))) {
+        return 'This group could take for ever to match. Use braces: *.{js,ts}';
+      }
     }
   }
   return undefined;
 }
 
-function widestChoice(braces: string): string {
-  return braces.split(',').reduce((a, b) => (b.split('*').length > a.split('*').length ? b : a));
+/** At least as many as there are, without expanding them. */
+export function braceChoices(glob: string): number {
+  return glob.split('{').reduce((product, part, index) => product * (index ? part.split(',').length : 1), 1);
 }
 
 /** Repeating `a|aa` can match one name in very many ways; repeating `js|ts` cannot. */
 function isAmbiguous(group: string): boolean {
   const choices = group.toLowerCase().split('|');
-  return /[*?[{]/.test(group) || choices.some((a, i) => choices.some((b, j) => i !== j && b.startsWith(a)));
+  return /[*?]/.test(group) || choices.some((a, i) => choices.some((b, j) => i !== j && b.startsWith(a)));
 }
 
 function checkHost(pattern: string): CheckedPattern {

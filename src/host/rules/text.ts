@@ -84,6 +84,8 @@ export function parseJsonc(text: string): { tree?: Node; problem?: Problem } {
   }
   const [first] = errors;
   if (!first) return { tree };
+  const conflict = /^<{7} /m.exec(text);
+  if (conflict) return { problem: { offset: conflict.index, length: 7, message: 'A merge conflict is not resolved.' } };
   const message = tree
     ? (SYNTAX_MESSAGES[printParseErrorCode(first.error)] ?? 'This is not valid JSON.')
     : 'The file holds no JSON. It needs at least {}.';
