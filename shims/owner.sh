@@ -38,11 +38,20 @@ __scopegate_must_hold_string() {
 }
 
 # __scopegate_hold_string SHELL COMMAND
-# Ends the shell unless COMMAND is released.
+# Ends the shell unless COMMAND may run. Sets __scopegate_action if the shell is to report its exit code.
 __scopegate_hold_string() {
   local code=0
+  __scopegate_action=
+  if ! __scopegate_must_hold_string "$2"; then
+    # The shell that was released has replaced itself by this one.
+    [[ ${SCOPEGATE_ACTION-} == "$$ "* ]] || return 0
+    . "$__scopegate_home/shims/channel.sh"
+    __scopegate_action=${SCOPEGATE_ACTION#* }
+    return
+  fi
+  . "$__scopegate_home/shims/channel.sh"
   __scopegate_action=$(__scopegate_call string "$1" "$2" </dev/null) || code=$?
-  [[ $code == 0 ]] && return
+  [[ $code == 0 ]] && export SCOPEGATE_ACTION="$$ $__scopegate_action" && return
   [[ $code == 126 ]] || builtin printf '%s\n' "$__scopegate_unreachable" >&2
   builtin exit 126
 }

@@ -4,9 +4,8 @@
 if { [[ -n ${BASH_EXECUTION_STRING-} ]] && __scopegate_flags=$- && builtin set +x; } 2>/dev/null; then
   __scopegate_home=${BASH_SOURCE[0]%/shims/*}
   . "$__scopegate_home/shims/owner.sh"
-  if __scopegate_must_hold_string "$BASH_EXECUTION_STRING"; then
-    . "$__scopegate_home/shims/channel.sh"
-    __scopegate_hold_string bash "$BASH_EXECUTION_STRING"
+  __scopegate_hold_string bash "$BASH_EXECUTION_STRING"
+  if [[ -n $__scopegate_action ]]; then
     # With a trap set, bash no longer replaces itself by its last program. So a signal that ends bash is passed on.
     __scopegate_at_exit() {
       local IFS=$' \t\n' job pid rest code=$1
@@ -15,7 +14,7 @@ if { [[ -n ${BASH_EXECUTION_STRING-} ]] && __scopegate_flags=$- && builtin set +
       done 2>/dev/null < <(LC_ALL=C builtin jobs -l)
       __scopegate_report_exit "$__scopegate_action" "$code"
     }
-    [[ -z $__scopegate_action ]] || trap '{ __scopegate_at_exit $? || true; } 2>/dev/null' EXIT
+    trap '{ __scopegate_at_exit $? || true; } 2>/dev/null' EXIT
   fi
   [[ $__scopegate_flags != *x* ]] || builtin set -x
 fi

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect } from 'vitest';
 import { Terminal } from '../support/gate/terminal';
 import { test } from '../support/gate/test';
@@ -31,6 +32,36 @@ describe.for(['bash', 'zsh'])('an interactive %s', (shell) => {
       expect((await terminal.enter('true')).code).toBe(0);
       expect([world.exists(MADE), world.exists('second')], shape).toEqual([false, false]);
     }
+  });
+
+  test.for([
+    ['a prompt framework', '. /usr/share/liquidprompt/liquidprompt; lp_theme default; LP_PS1_POSTFIX="<prompt $$ 0>"'],
+    ['vi keys and strict options', 'set -o vi -o noclobber -u'],
+    ['an ignored interrupt', "trap '' INT"],
+    ['hooks of the user that fail', 'broken() { echo ${nothing:?}; }; preexec_functions=(broken); TRAPINT() { :; }'],
+    ['aliases of builtins', "alias printf=false kill=false read=false; PS0='started'"],
+  ])('refuses and releases with %s', async ([, rc], { world }) => {
+    const terminal = await Terminal.open(world, shell, { rc });
+    const [denied] = await Promise.all([terminal.enter(`touch ${MADE}`), world.answer('deny')]);
+    expect([denied.code, world.exists(MADE)]).toEqual([126, false]);
+    await Promise.all([terminal.enter(`touch ${MADE}`), world.answer('once')]);
+    expect(world.exists(MADE)).toBe(true);
+  });
+
+  test('runs nothing behind a comment sign, or after Ctrl-\\ or Ctrl-Z', async ({ world }) => {
+    const terminal = await Terminal.open(world, shell, { rc: 'shopt -u interactive_comments 2>/dev/null' });
+    expect((await terminal.enter(`echo a # ; touch ${MADE}`)).code).toBe(0);
+    for (const key of ['\x1c', '\x1a']) {
+      const typed = terminal.enter(`touch ${MADE}`);
+      const { id } = await world.question();
+      terminal.type(key);
+      // One shell gives up at once, and another goes on waiting.
+      await Promise.race([typed, sleep(200)]);
+      world.controls.answer(id, { kind: 'deny' });
+      expect((await typed).code).not.toBe(0);
+    }
+    expect((await terminal.enter('true')).code).toBe(0);
+    expect(world.exists(MADE)).toBe(false);
   });
 
   test('says what it holds, runs it once allowed, and records exit codes', async ({ world }) => {
@@ -133,4 +164,11 @@ test("bash keeps an agent's space-led commands out of the user's history", async
   const terminal = await Terminal.open(world, 'bash', { rc: 'HISTCONTROL=ignorespace; PROMPT_COMMAND="history -a"' });
   for (const command of ['echo kept', ' echo private', 'true']) await terminal.enter(command);
   expect(readFileSync(world.files.path('~/.bash_history'), 'utf8')).toBe('echo kept\ntrue\n');
+});
+
+test('bash records the exit code of each pasted line', async ({ world }) => {
+  const terminal = await Terminal.open(world, 'bash');
+  await terminal.enter('\x1b[200~false\ntrue\x1b[201~');
+  await until(() => world.events('result').length === 2);
+  expect(world.events('result').map(({ exitCode }) => exitCode)).toEqual([1, 0]);
 });

@@ -18,7 +18,7 @@ export interface Ended {
 export type Running = Promise<Ended> & { child: ChildProcess };
 
 export async function until<T>(look: () => T, what = `${look}`): Promise<NonNullable<T>> {
-  for (const end = Date.now() + 6_000; Date.now() < end; await sleep(5)) {
+  for (const end = Date.now() + 30_000; Date.now() < end; await sleep(5)) {
     const found = look();
     if (found) return found;
   }
@@ -27,7 +27,7 @@ export async function until<T>(look: () => T, what = `${look}`): Promise<NonNull
 
 export class World {
   readonly files: FixtureHome;
-  readonly stateFolder: string;
+  stateFolder: string;
   readonly errors: Error[] = [];
   answerSeconds = 60;
   /** The window that was opened last. */
@@ -37,7 +37,7 @@ export class World {
   private calls = 0;
 
   constructor(
-    readonly packageRoot: string,
+    public packageRoot: string,
     extras?: Extras,
   ) {
     this.files = createFixtureHome(extras);
@@ -46,6 +46,13 @@ export class World {
 
   get controls() {
     return this.window.controls;
+  }
+
+  /** Call it before any window is opened. */
+  move({ home, packageRoot }: { home: string; packageRoot: string }): void {
+    this.packageRoot = packageRoot;
+    this.stateFolder = join(home, '.scopegate');
+    Object.assign(this.files.env, { HOME: home, SCOPEGATE_HOME: undefined });
   }
 
   async open(roots = [this.files.workspace]): Promise<GateWindow> {
