@@ -89,8 +89,19 @@ __scopegate_report_terminal() {
   { builtin printf '1\n%s\n%s\n%s\n' "$1" "$2" "$__scopegate_agent" >|"$__scopegate_home/terminals/$$"; } 2>/dev/null || true
 }
 
-# A refusal covers the lines that were typed after the command too.
-__scopegate_drop_typed_lines() {
-  local line count=0
-  while ((count++ < 10000)) && builtin read -r -t 0.02 line; do :; done
+# __scopegate_end_refused CODE REASON
+# A refusal covers the lines that were typed after the command too. The editor ends an agent's call only once it has
+# heard of each line that the agent sent, so they are reported as a second refused command.
+__scopegate_end_refused() {
+  local line= dropped= count=0
+  while ((count++ < 10000)) && builtin read -r -t 0.02 line; do dropped+=$line$'\n' line=; done
+  dropped+=$line
+  builtin printf '%s\n\e]633;D;%s\a' "$2" "$1" >&2
+  [[ $dropped == *[^[:space:]]* ]] || return 0
+  local slash='\'
+  dropped=${dropped//"$slash"/"$slash$slash"}
+  dropped=${dropped//;/"$slash"x3b}
+  dropped=${dropped//[$'\r\n']/"$slash"x0a}
+  dropped=${dropped//$'\t'/"$slash"x09}
+  builtin printf '\e]633;A\a\e]633;B\a\e]633;E;%s\a\e]633;C\a\e]633;D;%s\a' "${dropped//[[:cntrl:]]/}" "$1" >&2
 }

@@ -114,14 +114,13 @@ __scopegate_hold_typed() {
 # The editor's own hooks never see a refused command, so its start and end are reported here.
 __scopegate_refuse() {
   builtin trap '' INT QUIT
-  __scopegate_drop_typed_lines
   if builtin declare -F __vsc_command_output_start; then
     __vsc_current_command=$text
     __vsc_command_output_start >&2
   else
     builtin printf '\e]633;C\a' >&2
   fi
-  builtin printf '%s\n\e]633;D;%s\a' "$2" "$1" >&2
+  __scopegate_end_refused "$1" "$2"
   __scopegate_interrupt "$1"
 }
 

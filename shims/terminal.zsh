@@ -65,8 +65,7 @@ __scopegate_hold_typed() {
 # __scopegate_refuse CODE REASON
 # Zsh gives an interrupted line the status 0, so the editor is told the real one here.
 __scopegate_refuse() {
-  __scopegate_drop_typed_lines
-  builtin printf '%s\n\e]633;D;%s\a' "$2" "$1" >&2
+  __scopegate_end_refused "$1" "$2"
   builtin kill -INT $$
 }
 

@@ -26,6 +26,8 @@ export class Terminals implements vscode.Disposable {
   private readonly busy = new WeakSet<vscode.Terminal>();
   /** Agents' terminals whose shim should have reported by now. */
   private readonly overdue = new WeakSet<vscode.Terminal>();
+  /** Those that the user has asked to gate, until their shim says that they are. */
+  private readonly marking = new WeakSet<vscode.Terminal>();
   private readonly warned = new Set<string>();
   private readonly listeners: vscode.Disposable;
 
@@ -35,7 +37,7 @@ export class Terminals implements vscode.Disposable {
       vscode.window.onDidCloseTerminal((terminal) => this.pids.delete(terminal) && this.report()),
       vscode.window.onDidStartTerminalShellExecution(({ terminal }) => this.busy.add(terminal)),
       vscode.window.onDidEndTerminalShellExecution(({ terminal }) => this.busy.delete(terminal)),
-      new vscode.Disposable(gate.controls.onChange((topic) => topic === 'terminals' && this.warnOfUngated())),
+      new vscode.Disposable(gate.controls.onChange((topic) => topic === 'terminals' && this.onReport())),
     );
     for (const terminal of vscode.window.terminals) void this.add(terminal);
   }
@@ -46,10 +48,13 @@ export class Terminals implements vscode.Disposable {
 
   mark(terminal: vscode.Terminal): void {
     const { pid, shell, state } = this.requireShim(terminal);
-    if (state === 'gated') return;
+    if (state === 'gated') return void vscode.window.showInformationMessage('This terminal is gated already.');
+    this.marking.add(terminal);
     this.gate.markTerminal(pid, 'agent');
     // bash arms the shim at a prompt. A running program must not be typed into, and a prompt follows it anyway.
-    if (shell.startsWith('bash') && !this.busy.has(terminal)) terminal.sendText(FRESH_PROMPT);
+    if (!shell.startsWith('bash')) return;
+    if (this.busy.has(terminal)) void vscode.window.showInformationMessage('It will be gated from its next prompt.');
+    else terminal.sendText(FRESH_PROMPT);
   }
 
   async takeOver(terminal: vscode.Terminal): Promise<void> {
@@ -110,11 +115,16 @@ export class Terminals implements vscode.Disposable {
 
   private report(): void {
     this.gate.update({ terminals: [...this.pids.values()] });
-    this.warnOfUngated();
+    this.onReport();
   }
 
-  private warnOfUngated(): void {
+  private onReport(): void {
     for (const terminal of this.ungated()) this.warn(terminal);
+    for (const terminal of this.pids.keys()) {
+      if (!this.marking.has(terminal) || this.stateOf(terminal)?.state !== 'gated') continue;
+      this.marking.delete(terminal);
+      void vscode.window.showInformationMessage(`The terminal “${nameOf(terminal)}” is now gated as an agent’s.`);
+    }
   }
 
   private ungated(): vscode.Terminal[] {
