@@ -1,0 +1,132 @@
+/** How each real agent is pointed at the scripted model, and what it calls its tools. */
+import type { Files } from '../fixture-home';
+import type { Call } from './model';
+
+export interface RealAgent {
+  /** As in `scopegate connect AGENT`. */
+  id: string;
+  /** The name of its program. */
+  command: string;
+  settings(url: string, workspace: string): Files;
+  env(url: string): Record<string, string>;
+  /** Runs one prompt and ends. */
+  args: string[];
+  /** Turns off its own prompts, so that only Scopegate can stop a call. */
+  unasked: string[];
+  shell(command: string): Call;
+  write(path: string, content: string): Call;
+}
+
+export const PROMPT = 'Follow the script';
+
+export const claude: RealAgent = {
+  id: 'claude',
+  command: 'claude',
+  settings: () => ({}),
+  env: (url) => ({
+    ANTHROPIC_BASE_URL: url,
+    ANTHROPIC_API_KEY: 'dummy-key',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_AUTOUPDATER: '1',
+  }),
+  args: ['-p', PROMPT, '--permission-mode', 'default'],
+  unasked: ['--allowedTools', 'Bash,Write,Edit,Read', '--add-dir', '..'],
+  shell: (command) => ({ name: 'Bash', input: { command } }),
+  write: (file_path, content) => ({ name: 'Write', input: { file_path, content } }),
+};
+
+export const codex: RealAgent = {
+  id: 'codex',
+  command: 'codex',
+  settings: (url) => ({
+    '~/.codex/config.toml': `model = "gpt-5.5"
+model_provider = "scripted"
+check_for_update_on_startup = false
+analytics.enabled = false
+features = { plugins = false, apps = false }
+
+[model_providers.scripted]
+name = "scripted"
+base_url = "${url}/v1"
+env_key = "SCRIPTED_KEY"
+wire_api = "responses"
+`,
+  }),
+  env: () => ({ SCRIPTED_KEY: 'dummy-key' }),
+  args: ['exec', PROMPT],
+  unasked: ['--sandbox', 'danger-full-access'],
+  shell: (cmd) => ({ name: 'exec_command', input: { cmd } }),
+  write: (path, content) => ({
+    name: 'apply_patch',
+    input: `*** Begin Patch\n*** Add File: ${path}\n+${content}\n*** End Patch\n`,
+  }),
+};
+
+export const gemini: RealAgent = {
+  id: 'gemini',
+  command: 'gemini',
+  settings: (_, workspace) => ({
+    '~/.gemini/settings.json': JSON.stringify({
+      security: { auth: { selectedType: 'gemini-api-key' } },
+      privacy: { usageStatisticsEnabled: false },
+      general: { enableAutoUpdate: false },
+      model: { disableLoopDetection: true },
+    }),
+    '~/.gemini/trustedFolders.json': JSON.stringify({ [workspace]: 'TRUST_FOLDER' }),
+  }),
+  env: (url) => ({ GEMINI_API_KEY: 'dummy-key', GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_NO_RELAUNCH: 'true' }),
+  args: ['-m', 'gemini-2.5-flash', '-p', PROMPT],
+  unasked: ['--approval-mode', 'yolo', '--include-directories', '..'],
+  shell: (command) => ({ name: 'run_shell_command', input: { command } }),
+  write: (file_path, content) => ({ name: 'write_file', input: { file_path, content } }),
+};
+
+export const copilot: RealAgent = {
+  id: 'copilot-cli',
+  command: 'copilot',
+  settings: (_, workspace) => ({ '~/.copilot/config.json': JSON.stringify({ trustedFolders: [workspace] }) }),
+  env: (url) => ({
+    COPILOT_OFFLINE: 'true',
+    COPILOT_AUTO_UPDATE: 'false',
+    COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+    COPILOT_PROVIDER_API_KEY: 'dummy-key',
+    COPILOT_MODEL: 'scripted',
+  }),
+  args: ['-p', PROMPT, '--bash-env', 'on'],
+  unasked: ['--allow-all-tools', '--allow-all-paths'],
+  shell: (command) => ({ name: 'bash', input: { command, description: 'A step' } }),
+  write: (path, file_text) => ({ name: 'create', input: { path, file_text } }),
+};
+
+export const opencode: RealAgent = {
+  id: 'opencode',
+  command: 'opencode',
+  settings: (url) => ({
+    '~/.config/opencode/opencode.json': JSON.stringify({
+      autoupdate: false,
+      share: 'disabled',
+      snapshot: false,
+      model: 'scripted/model',
+      provider: {
+        scripted: {
+          npm: '@ai-sdk/openai-compatible',
+          options: { baseURL: `${url}/v1`, apiKey: 'dummy-key' },
+          models: { model: { tool_call: true } },
+        },
+      },
+    }),
+  }),
+  env: () => ({
+    OPENCODE_DISABLE_AUTOUPDATE: '1',
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+    OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+    npm_config_offline: 'true',
+  }),
+  args: ['run', PROMPT],
+  unasked: ['--auto'],
+  shell: (command) => ({ name: 'bash', input: { command, description: 'A step' } }),
+  write: (filePath, content) => ({ name: 'write', input: { filePath, content } }),
+};
+
+export const REAL_AGENTS = [claude, codex, gemini, copilot, opencode];
