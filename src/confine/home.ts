@@ -1,0 +1,69 @@
+/** The caches that a confined program may fill, and the secrets that it may not see. */
+import { existsSync, mkdirSync } from 'node:fs';
+import { namesIn } from '../host/git/layout';
+import { realPath } from '../host/scope';
+import { childOf, nameOf, parentOf } from '../model/paths';
+import type { Context } from '../rules/context';
+import { matchesWildcard } from '../rules/patterns';
+import { inEach, type Places, words } from '../rules/places';
+import { holdsCredential, IN_HOME, IN_SYSTEM, isSecret, secretsIn } from '../rules/secrets';
+
+/** A program could not make these itself, in a home that is read-only. */
+const MADE_IF_MISSING = words('.cache .npm .cargo/registry .cargo/git');
+
+const CACHES = [
+  ...MADE_IF_MISSING,
+  ...inEach('.cargo', '.package-cache .package-cache-mutate .global-cache'),
+  ...inEach('.gradle', 'caches daemon native wrapper .tmp notifications'),
+  ...words('go/pkg .m2/repository .ivy2/cache .nuget/packages .pub-cache/hosted .hex/packages .conan2/p .ccache'),
+  ...words('.pnpm-store .local/share/pnpm/store .yarn/berry .bun/install/cache .node-gyp .composer/cache'),
+  ...words('Library/Caches Library/pnpm/store Library/Developer/Xcode/DerivedData'),
+];
+
+/** Without these a package manager would lose its mirror, so they are hidden only if a credential is in them. */
+const TOOL_SETTINGS = words('.npmrc .yarnrc.yml gradle.properties');
+
+export function toolCaches(places: Places): string[] {
+  for (const path of MADE_IF_MISSING.flatMap((name) => places.homePaths(name))) {
+    try {
+      if (!existsSync(path)) mkdirSync(path);
+    } catch {
+      // The tool is not installed, or the home is read-only outside too.
+    }
+  }
+  return CACHES.flatMap((name) => places.homePaths(name))
+    .filter((path) => existsSync(path))
+    .map(realPath)
+    .filter((path) => !places.holds(path, places.scope.home));
+}
+
+export function homeSecrets(context: Context): string[] {
+  const { places, facts } = context;
+  const { home } = places.scope;
+  const placed = [...IN_HOME.flatMap((name) => places.homePaths(name)), ...IN_SYSTEM.filter((path) => !path.startsWith('/proc'))];
+  const named = (facts.list(home) ?? []).map((name) => childOf(home, name)).filter((path) => isSecret(path, context));
+  return [...placed.flatMap(expand), ...named].filter(
+    (path) => existsSync(path) && (!TOOL_SETTINGS.includes(nameOf(path)) || holdsCredential(path, context)),
+  );
+}
+
+/** One that git tracks stays readable: its text is in `.git` anyway, and git could not work without it. */
+export function workspaceSecrets(context: Context): string[] {
+  const { places, facts } = context;
+  return places.workspace.flatMap((path) => {
+    const origin = { via: [], inProjectCode: false };
+    const { files, complete } = secretsIn({ kind: 'read', path, recursive: true, origin }, context);
+    if (!complete) throw new Error(`${places.showInFull(path)} has too many files to find its secrets and hide them.`);
+    return files.filter((file) => !facts.trackedFiles(file)?.includes(file));
+  });
+}
+
+/** The paths that exist for a pattern in which `*` stands for any part of one name. */
+export function expand(pattern: string): string[] {
+  if (!pattern.includes('*')) return [pattern];
+  if (!pattern.startsWith('/')) return [];
+  const name = nameOf(pattern);
+  return expand(parentOf(pattern)).flatMap((folder) =>
+    (name.includes('*') ? namesIn(folder).filter((found) => matchesWildcard(name, found)) : [name]).map((found) => childOf(folder, found)),
+  );
+}

@@ -1,0 +1,134 @@
+/** Turns the scope and its rules into what a sandbox lets a program see and change. */
+import { mkdirSync } from 'node:fs';
+import { layoutAt, readPointer, worktreesOf } from '../host/git/layout';
+import { type Environment, realPath } from '../host/scope';
+import { below, childOf, isAbsolute, isWithin, parentOf } from '../model/paths';
+import type { RuleFacts } from '../model/rules';
+import type { Scope } from '../model/scope';
+import type { Context } from '../rules/context';
+import { Layers } from '../rules/layers';
+import { isLibrary } from '../rules/outside';
+import { Places } from '../rules/places';
+import { homeSecrets, toolCaches, workspaceSecrets } from './home';
+import { protectedPaths } from './protected';
+import { type Opening, ruledPaths } from './ruled';
+
+export interface Area {
+  path: string;
+  access: 'write' | 'read' | 'none';
+}
+
+export interface Plan {
+  /** Each exists. The longest that holds a path decides, and what none holds may be read. */
+  areas: Area[];
+  /** These may not be made, changed or removed, whether they exist or not. */
+  guarded: string[];
+  /** Files that the program sees with another text. */
+  standIns: { path: string; text: string }[];
+}
+
+export interface Bounds {
+  scope: Scope;
+  facts: RuleFacts;
+  env: Environment;
+  cwd: string;
+  program: string;
+  /** The keys of saved grants. */
+  grants: string[];
+  locked: string[];
+}
+
+export function accessAt(path: string, areas: Area[]): Area['access'] {
+  const holding = areas.filter((area) => isWithin(path, area.path));
+  return holding.sort((a, b) => a.path.length - b.path.length).at(-1)?.access ?? 'read';
+}
+
+export function planFor(bounds: Bounds): Plan {
+  const { scope, facts, cwd, grants, locked } = bounds;
+  const layouts = scope.roots.flatMap((root) => layoutAt(facts.repositoryOf(root) ?? root) ?? []);
+  const worktrees = layouts.filter(({ root }) => scope.roots.includes(root)).flatMap(worktreesOf);
+  const workspace = [...new Set([...scope.roots, ...worktrees])].filter((root) => !isWithin(scope.home, root));
+  const places = new Places(scope, workspace);
+  const files = facts.rules(scope.roots);
+  const broken = files.find((file) => file.broken !== undefined);
+  if (broken) throw new Error(`${places.show(broken.file)} is broken, so the scope is not known: ${broken.broken}`);
+  const context: Context = { places, facts, effects: [], layers: new Layers(files, places, facts, cwd) };
+  const ruled = ruledPaths(context, grants);
+  const isOpened = (access: Opening['access'], path: string): boolean =>
+    ruled.openings.some((opening) => opening.exact && opening.access === access && opening.path === path);
+
+  const secrets = [...homeSecrets(context), ...workspaceSecrets(context)].filter((path) => !isOpened('read', path));
+  // It must exist to be hidden, or a program could make it where temp holds it.
+  mkdirSync(scope.stateFolder, { recursive: true, mode: 0o700 });
+  const hidden = [scope.stateFolder, ...secrets, ...ruled.unreadable].map(realPath);
+  const guarded = [
+    ...protectedPaths(layouts, context).filter((path) => !isOpened('write', path)),
+    ...ruled.unwritable,
+    ...locked,
+    ...secrets.filter((path) => places.locate(path).zone === 'workspace'),
+  ].flatMap((path) => [path, realPath(path)]);
+
+  const writable = [...workspace, ...layouts.map(({ commonFolder }) => commonFolder), ...toolCaches(places)];
+  const open = existing(facts, [
+    ...withAccess('write', scope.temp),
+    { path: scope.home, access: 'read' },
+    ...withAccess('none', personalPaths(context)),
+    ...ruled.openings.filter(({ access }) => access === 'write'),
+    ...withAccess('write', writable),
+  ]);
+  const wanted = [...ruled.openings.map(({ path }) => path), ...layouts.map(({ root }) => root), ...toolFolders(bounds, places)];
+  const shown = wanted.filter((path) => accessAt(path, open) === 'none');
+  const areas = existing(facts, [
+    ...open.filter(({ path, access }) => access !== 'none' || !shown.some((folder) => isWithin(path, folder))).map(
+      (area): Area => (area.access === 'write' && guarded.some((path) => isWithin(area.path, path)) ? { ...area, access: 'read' } : area),
+    ),
+    ...withAccess('read', shown),
+    ...withAccess('read', guarded.filter((path) => accessAt(path, open) === 'write')),
+  ]).filter(({ path }) => !hidden.some((closed) => isWithin(path, closed)));
+  const outermost = hidden.filter((path) => !hidden.some((other) => other !== path && isWithin(path, other)));
+  const masks = existing(facts, withAccess('none', outermost.filter((path) => accessAt(path, areas) !== 'none')));
+  return {
+    areas: [...areas, ...masks],
+    guarded: [...new Set(guarded)],
+    standIns: layouts.flatMap(({ root, commonFolder }) => excluding(hidden, root, commonFolder)),
+  };
+}
+
+function withAccess(access: Area['access'], paths: string[]): Area[] {
+  return paths.map((path) => ({ path, access }));
+}
+
+/** Of two for one path, the later counts. A link is left out, since what it leads to has its own access. */
+function existing(facts: RuleFacts, areas: Area[]): Area[] {
+  const real = areas.filter(({ path }) => facts.entry(path) && realPath(path) === path);
+  return [...new Map(real.map(({ path, access }) => [path, { path, access }])).values()];
+}
+
+/** Documents and other projects, which may hold secrets under any name. Programs keep their settings in dot folders. */
+function personalPaths({ places, facts }: Context): string[] {
+  const { home } = places.scope;
+  const names = parentOf(home) === home ? [] : (facts.list(home) ?? []);
+  return names
+    .filter((name) => !/^(\.|(Library|Applications|go|sdk|Android)$)/.test(name))
+    .map((name) => childOf(home, name))
+    .filter((path) => !isLibrary(path, places));
+}
+
+/** Where the user's programs are, with the libraries beside a `bin`. */
+function toolFolders({ env, cwd, program }: Bounds, places: Places): string[] {
+  const named = program.includes('/') ? [isAbsolute(program) ? program : childOf(cwd, program)] : [];
+  return [...(env.PATH ?? '').split(':').filter(isAbsolute), ...named]
+    .flatMap((path) => (path.endsWith('/bin') ? [path, childOf(parentOf(path), 'lib')] : [path]))
+    .map(realPath)
+    .filter((path) => places.locate(path).zone === 'outside');
+}
+
+/** `git add -A` would fail at a hidden file that git does not ignore. */
+function excluding(hidden: string[], root: string, gitFolder: string): Plan['standIns'] {
+  const path = childOf(gitFolder, 'info/exclude');
+  const lines = hidden
+    .filter((file) => isWithin(file, root))
+    .map((file) => `/${below(file, root).replace(/[\\*?[ ]/g, '\\$&').replaceAll('\n', '?')}`);
+  if (lines.length === 0 || realPath(path) !== path) return [];
+  return [{ path, text: [readPointer(path) ?? '', ...lines, ''].join('\n') }];
+}

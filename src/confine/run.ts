@@ -1,0 +1,68 @@
+/** Runs one program confined, on whichever system this is. */
+import type { Server } from 'node:http';
+import type { Blocked } from '../model/event';
+import { isLoopback } from '../rules/network';
+import { findSandbox } from './availability';
+import { confinedEnvironment } from './environment';
+import { runInBubblewrap } from './linux/keeper';
+import { accessAt, type Bounds, planFor } from './plan';
+import type { Doorman } from './proxy';
+import type { Ending, Launch } from './sandbox';
+import { runInSeatbelt } from './seatbelt';
+
+export interface Confinement extends Omit<Bounds, 'program'> {
+  argv: string[];
+  /** Variables that are passed on although they look like credentials. */
+  keptVariables: string[];
+  /** Called once for each host, and for each port of this machine. */
+  doorman: Doorman;
+  onBlocked(blocked: Blocked): void;
+}
+
+/** A program that tries names in turn must not bury the user in questions. */
+const MOST_REFUSED_HOSTS = 8;
+
+/** Throws, and runs nothing, if it cannot be confined. */
+export function runConfined(confinement: Confinement): Promise<Ending> {
+  const { scope, env, argv, cwd, keptVariables, onBlocked } = confinement;
+  const sandbox = findSandbox(scope, env);
+  const plan = planFor({ ...confinement, program: argv[0] ?? '' });
+  if (accessAt(cwd, plan.areas) === 'none') throw new Error(`${cwd} is outside the workspace, and a confined program cannot see it.`);
+  const doorman = remembering(confinement);
+  // Most programs never use it, and HTTP takes 10 ms to load.
+  let proxy: Promise<Server> | undefined;
+  const launch: Launch = {
+    plan,
+    argv,
+    cwd,
+    env: confinedEnvironment(env, keptVariables),
+    onBlocked,
+    mayReachPort: async (port) => (await doorman('localhost', port)) === undefined,
+    onProxyClient(socket): void {
+      socket.on('error', () => socket.destroy());
+      proxy ??= import('./proxy').then(({ createProxy }) => createProxy(doorman, env));
+      void proxy.then((server) => server.emit('connection', socket));
+    },
+  };
+  return sandbox.kind === 'bubblewrap' ? runInBubblewrap(sandbox, launch) : runInSeatbelt(sandbox.program, launch);
+}
+
+/** One question at a time, and one answer for all of a host's connections. */
+function remembering({ doorman, onBlocked }: Confinement): Doorman {
+  const answers = new Map<string, Promise<string | undefined>>();
+  let queue: Promise<unknown> = Promise.resolve();
+  let refused = 0;
+  const decide = async (host: string, port: number): Promise<string | undefined> => {
+    const reason = refused < MOST_REFUSED_HOSTS ? await doorman(host, port) : 'Too many of its connections were refused.';
+    if (reason !== undefined && refused++ <= MOST_REFUSED_HOSTS) onBlocked({ kind: 'connect', target: `${host}:${port}`, reason });
+    return reason;
+  };
+  return (named, port) => {
+    const host = isLoopback(named) ? 'localhost' : named;
+    const key = host === 'localhost' ? `${host}:${port}` : host;
+    const answer = answers.get(key) ?? queue.then(() => decide(host, port));
+    if (!answers.has(key)) queue = answer;
+    answers.set(key, answer);
+    return answer;
+  };
+}

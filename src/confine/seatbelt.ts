@@ -1,0 +1,87 @@
+/** Runs a program under macOS's Seatbelt. It has never been run on a Mac. */
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import { parentOf, upFrom } from '../model/paths';
+import { withProxy } from './environment';
+import { accessAt, type Plan } from './plan';
+import { type Ending, type Launch, relayingSignals } from './sandbox';
+
+/** Users, logs, power and certificates. Not the keychain, the pasteboard, or a service that starts programs. */
+const SERVICES = [
+  'system.opendirectoryd.libinfo',
+  'system.opendirectoryd.membership',
+  'system.notification_center',
+  'system.logger',
+  'logd',
+  'bsd.dirhelper',
+  'FSEvents',
+  'PowerManagement.control',
+  'trustd.agent',
+].map((name) => `(global-name "com.apple.${name}")`);
+
+const BASE = `(version 1)
+(deny default)
+(allow process-exec process-fork sysctl-read file-read* pseudo-tty ipc-posix-sem ipc-posix-shm user-preference-read)
+(allow signal process-info* (target same-sandbox))
+(allow mach-lookup ${SERVICES.join(' ')})
+(allow file-write* file-ioctl (regex #"^/dev/(null|zero|tty|ptmx|dtracehelper|ttys[0-9]+|fd/[0-9]+)$"))
+(deny file-ioctl (ioctl-command TIOCSTI))
+(allow network-bind network-inbound (local ip "localhost:*"))`;
+
+const CONTENT = 'file-read-data file-read-xattr';
+const RULES = {
+  write: [`allow ${CONTENT} file-write*`],
+  read: [`allow ${CONTENT}`, 'deny file-write*'],
+  // A path through a hidden folder must still resolve.
+  none: [`deny ${CONTENT} file-write*`],
+};
+
+export interface Profile {
+  text: string;
+  /** Paths go in as parameters, so that none can be read as a rule. */
+  parameters: string[];
+}
+
+/** The last rule that matches decides. `closedPorts` are those on which something outside listens. */
+export function profileFor({ areas, guarded }: Plan, closedPorts: number[]): Profile {
+  const paths: string[] = [];
+  const on = (filter: string, path: string): string => `(${filter} (param "P${paths.push(path) - 1}"))`;
+  const above = new Set(guarded.flatMap((path) => [...upFrom(parentOf(path))]));
+  const lines = [
+    BASE,
+    '(allow network-outbound (remote ip "localhost:*"))',
+    ...closedPorts.map((port) => `(deny network-outbound (remote ip "localhost:${port}"))`),
+    ...areas
+      .toSorted((a, b) => a.path.length - b.path.length)
+      .flatMap(({ path, access }) =>
+        RULES[access].map((rule) => `(${rule} ${on('subpath', path)})`),
+      ),
+    ...guarded.filter((path) => accessAt(path, areas) === 'write').map((path) => `(deny file-write* ${on('subpath', path)})`),
+    // Rules go by name, so a folder that is renamed would take its files out from under them.
+    ...[...above].filter((path) => accessAt(path, areas) === 'write').map((path) => `(deny file-write-unlink ${on('literal', path)})`),
+  ];
+  return { text: lines.join('\n'), parameters: paths.flatMap((path, index) => ['-D', `P${index}=${path}`]) };
+}
+
+/** From the output of `netstat -an -p tcp`. */
+export function listeningPorts(table: string): number[] {
+  return [...new Set([...table.matchAll(/\.(\d+)\s+\S+\s+LISTEN\b/g)].map(([, port]) => Number(port)))];
+}
+
+export async function runInSeatbelt(program: string, { plan, argv, cwd, env, onProxyClient }: Launch): Promise<Ending> {
+  const closedPorts = listeningPorts(execFileSync('/usr/sbin/netstat', ['-an', '-p', 'tcp'], { encoding: 'utf8' }));
+  const proxy = createServer(onProxyClient).listen(0, '127.0.0.1');
+  await once(proxy, 'listening');
+  const { text, parameters } = profileFor(plan, closedPorts);
+  const child = spawn(program, ['-p', text, ...parameters, '--', ...argv], {
+    cwd,
+    env: withProxy(env, (proxy.address() as AddressInfo).port),
+    stdio: 'inherit',
+  });
+  const [code, signal] = await relayingSignals(once(child, 'exit'), (relayed) => {
+    // The terminal sends these to the program itself.
+    if (!process.stdin.isTTY || (relayed !== 'SIGINT' && relayed !== 'SIGQUIT')) child.kill(relayed);
+  });
+  return { code: code ?? undefined, signal: signal ?? undefined };
+}
