@@ -38,10 +38,11 @@ __scopegate_must_hold_string() {
 }
 
 # __scopegate_hold_string SHELL COMMAND
-# Ends the shell unless COMMAND may run. Sets __scopegate_action if the shell is to report its exit code.
+# Ends the shell unless COMMAND may run. Sets __scopegate_action if the shell is to report its exit code, and
+# __scopegate_confined if COMMAND may only run confined.
 __scopegate_hold_string() {
   local code=0
-  __scopegate_action=
+  __scopegate_action= __scopegate_confined=
   if ! __scopegate_must_hold_string "$2"; then
     # The shell that was released has replaced itself by this one.
     [[ ${SCOPEGATE_ACTION-} == "$$ "* ]] || return 0
@@ -51,9 +52,17 @@ __scopegate_hold_string() {
   fi
   . "$__scopegate_home/shims/channel.sh"
   __scopegate_action=$(__scopegate_call string "$1" "$2" </dev/null) || code=$?
+  [[ $code == 125 ]] && __scopegate_confined=1 && return
   [[ $code == 0 ]] && export SCOPEGATE_ACTION="$$ $__scopegate_action" && return
   [[ $code == 126 ]] || builtin printf '%s\n' "$__scopegate_unreachable" >&2
   builtin exit 126
+}
+
+# __scopegate_run_confined SHELL ARG...
+# Runs in the place of this shell's own command.
+__scopegate_run_confined() {
+  "$__scopegate_home/bin/scopegate" run --for "$__scopegate_action" -- "$@"
+  builtin exit
 }
 
 # __scopegate_report_exit ACTION CODE

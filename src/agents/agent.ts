@@ -33,13 +33,16 @@ export type Payload = Record<string, unknown>;
 export type HookEvent = { session: string; cwd?: string; subagent?: string } & HookEventBody;
 
 export type HookEventBody =
-  | { type: 'before'; call?: string; action: Action }
+  | { type: 'before'; call?: string; action: Action; substitute?: Substitute }
   | { type: 'after'; call?: string; exitCode?: number; failed?: boolean }
   | { type: 'prompt'; text: string }
   | { type: 'subagent'; name?: string }
   | { type: 'end' }
   /** A tool that changes and reveals nothing, or an event of no interest. */
   | { type: 'other' };
+
+/** The answer with which the agent runs another command in this one's place. Without it, nothing can run confined. */
+export type Substitute = (command: string) => Output;
 
 /** `pass` leaves the call to the agent's own settings. `approved` says that the user has just allowed it here. */
 export type Reply = { kind: 'pass' } | { kind: 'approved' } | { kind: 'refuse'; reason: string };

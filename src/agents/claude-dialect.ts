@@ -1,7 +1,17 @@
 /** The hook payloads and answers that Claude Code introduced, and that other agents have adopted. */
 import type { Action } from '../model/action';
-import { type HookEvent, type HookEventBody, type Output, type Payload, type Reply, SILENCE } from './agent';
+import {
+  type HookEvent,
+  type HookEventBody,
+  type Output,
+  type Payload,
+  type Reply,
+  SILENCE,
+  type Substitute,
+} from './agent';
 import { object, optionalText, text } from './payload';
+
+const SHELL_TOOLS = ['Bash', 'run_in_terminal'];
 
 export interface Dialect {
   action(tool: string, input: Payload, cwd: string): Action | undefined;
@@ -22,8 +32,10 @@ function readBody(dialect: Dialect, payload: Payload, event: string | undefined,
   const call = optionalText(payload, 'tool_use_id');
   switch (event) {
     case 'PreToolUse': {
-      const action = dialect.action(text(payload, 'tool_name'), object(payload, 'tool_input'), cwd);
-      return action ? { type: 'before', call, action } : { type: 'other' };
+      const [tool, input] = [text(payload, 'tool_name'), object(payload, 'tool_input')];
+      const action = dialect.action(tool, input, cwd);
+      const substitute = SHELL_TOOLS.includes(tool) ? substituting(input) : undefined;
+      return action ? { type: 'before', call, action, substitute } : { type: 'other' };
     }
     case 'PostToolUse':
       return { type: 'after', call, exitCode: dialect.exitCode(text(payload, 'tool_name'), payload.tool_response) };
@@ -49,7 +61,17 @@ export function writeReply(reply: Reply): Output {
   return { stdout: decision('deny', reply.reason), stderr: `${reply.reason}\n`, code: 2 };
 }
 
-function decision(permissionDecision: string, permissionDecisionReason: string): string {
-  const hookSpecificOutput = { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason };
+/** The new input replaces the old as a whole, and Codex takes it only together with `allow`. */
+function substituting(input: Payload): Substitute {
+  return (command) => ({ ...SILENCE, stdout: decision('allow', 'Scopegate runs it confined.', { ...input, command }) });
+}
+
+function decision(permissionDecision: string, permissionDecisionReason: string, updatedInput?: Payload): string {
+  const hookSpecificOutput = {
+    hookEventName: 'PreToolUse',
+    permissionDecision,
+    permissionDecisionReason,
+    updatedInput,
+  };
   return `${JSON.stringify({ hookSpecificOutput })}\n`;
 }

@@ -1,9 +1,6 @@
 import { AGENTS, agentNamed } from '../agents';
 import type { Output } from '../agents/agent';
-import { stateFolder } from '../host/scope';
-import { serveAlone } from '../server/alone';
-import { callWindow } from '../server/client';
-import { byPreference, listWindows } from '../server/directory';
+import { callGate } from '../server/call';
 import { faultAnswer } from '../server/hook-visit';
 import { MAX_FIELD_BYTES, type Request } from '../server/wire';
 import { UsageError } from './usage';
@@ -39,13 +36,7 @@ async function answer(agent: string, detail: string): Promise<Output> {
     body: await readPayload(),
     env,
   };
-  const line = { say: (): void => {}, gone: new AbortController().signal };
-  for (const window of request.body === undefined ? [] : byPreference(listWindows(stateFolder(env)), env, undefined)) {
-    const result = await callWindow(window, request, line, false);
-    if (result === 'lost') break;
-    if (result !== 'unreachable') return result;
-  }
-  return serveAlone(request, line, env);
+  return callGate(request);
 }
 
 /** Undefined if it is over the limit. */

@@ -7,7 +7,7 @@ import { Layout } from '../history/layout';
 import { existingSession, storedSessions } from '../history/sessions';
 import { stateFolder } from '../host/scope';
 import type { Change, HistoryEvent } from '../model/event';
-import { actionText, agentName, count, decisionText, duration, isFileChange, oneLine } from '../model/narration';
+import { actionText, agentName, blockedText, count, decisionText, duration, isFileChange, oneLine } from '../model/narration';
 import type { SessionSummary } from '../model/timeline';
 import { plainLine, printLines } from './print';
 
@@ -84,6 +84,8 @@ function eventText(event: HistoryEvent): string {
       return oneLine(event.differences.join(' '), LONGEST_TEXT);
     case 'decision':
       return decisionText(event) + (event.note ? `: ${oneLine(event.note, LONGEST_TEXT)}` : '');
+    case 'blocked':
+      return blockedText(event);
     case 'snapshot': {
       const saved = event.targets.flatMap(({ files }) => files).filter(({ state }) => state.type !== 'folder');
       return `Saved ${count(saved.length, 'file')}`;

@@ -74,6 +74,7 @@ function tell(text: string): void {
 /** Ends as the program did, without waiting for open connections or questions. */
 function leave({ code, signal }: Ending): never {
   // Node ignores SIGPIPE, and takes SIGUSR1 as an order to open its debugger. A core dump would be of no use.
-  if (signal && ['SIGHUP', 'SIGINT', 'SIGTERM', 'SIGKILL', 'SIGALRM', 'SIGUSR2'].includes(signal)) process.kill(process.pid, signal);
+  if (signal && ['SIGHUP', 'SIGINT', 'SIGTERM', 'SIGKILL', 'SIGALRM', 'SIGUSR2'].includes(signal))
+    process.kill(process.pid, signal);
   process.exit(signal ? 128 + constants.signals[signal] : code);
 }

@@ -28,7 +28,11 @@ export function findSandbox(scope: Scope, env: Environment): Sandbox {
     if (!existsSync(SEATBELT)) throw new NoSandbox(`${SEATBELT} is missing. Use a dev container to get a sandbox.`);
     return { kind: 'seatbelt', program: SEATBELT };
   }
-  return { kind: 'bubblewrap', bwrap: locate('bwrap', 'bubblewrap', scope, env), perl: locate('perl', 'perl', scope, env) };
+  return {
+    kind: 'bubblewrap',
+    bwrap: locate('bwrap', 'bubblewrap', scope, env),
+    perl: locate('perl', 'perl', scope, env),
+  };
 }
 
 /** Tries the sandbox out. Undefined if it works. */
@@ -58,7 +62,9 @@ function locate(name: string, from: string, { roots, temp, home }: Scope, env: E
   const trusted = found.find(isTrusted);
   if (trusted) return trusted;
   const problem = found[0] ? `${found[0]} is not installed for the whole system` : `${name} is not on PATH`;
-  throw new NoSandbox(`Confinement needs ${from}, and ${problem}. Install it, such as with "sudo apt install ${from}".`);
+  throw new NoSandbox(
+    `Confinement needs ${from}, and ${problem}. Install it, such as with "sudo apt install ${from}".`,
+  );
 }
 
 function isExecutable(file: string): boolean {

@@ -19,11 +19,19 @@ export function judgeConnection({ urls, cwd, confined }: FetchAction, circumstan
     ...found,
     message: found.message.replace(/^Sends data to/, () => `${confined}, which runs confined, connects to`),
   }));
-  return verdictOf(isLoopback(host) ? [...worded, checkService(effect, port, cwd, confined, circumstances)] : worded, [effect]);
+  return verdictOf(isLoopback(host) ? [...worded, checkService(effect, port, cwd, confined, circumstances)] : worded, [
+    effect,
+  ]);
 }
 
 /** Loopback passes the gate, which sees what is sent. A service of this machine acts with no sandbox around it. */
-function checkService(effect: Effect, port: string, cwd: string, program: string | undefined, { scope, facts, grants }: Circumstances): Finding {
+function checkService(
+  effect: Effect,
+  port: string,
+  cwd: string,
+  program: string | undefined,
+  { scope, facts, grants }: Circumstances,
+): Finding {
   const places = new Places(scope, scope.roots);
   const layers = new Layers(facts.rules(scope.roots), places, facts, cwd);
   const target = `localhost:${port}`;
@@ -32,5 +40,7 @@ function checkService(effect: Effect, port: string, cwd: string, program: string
   const grant = { key: `port:${port}`, label: `confined programs connecting to ${target}` };
   const message = `${program}, which runs confined, connects to ${target}, a service outside its sandbox.`;
   const asking = finding('connect-host', message, { effect, target, grants: [grant] });
-  return savedKeyFor(asking, new Set(grants)) ? finding('granted', `You allowed ${grant.label}.`, { effect, target }) : asking;
+  return savedKeyFor(asking, new Set(grants))
+    ? finding('granted', `You allowed ${grant.label}.`, { effect, target })
+    : asking;
 }

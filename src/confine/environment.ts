@@ -1,12 +1,15 @@
 /** The variables that a confined program gets. */
 import type { Environment } from '../host/scope';
 
-const CREDENTIAL = /(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|PGPASSWORD|CREDENTIALS?|(API|ACCESS|PRIVATE|SIGNING)_?KEY|_AUTH(TOKEN)?)(_|$)/i;
+const CREDENTIAL =
+  /(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|PGPASSWORD|CREDENTIALS?|(API|ACCESS|PRIVATE|SIGNING)_?KEY|_AUTH(TOKEN)?)(_|$)/i;
 const PROXIES = ['HTTP_PROXY', 'HTTPS_PROXY', 'ALL_PROXY', 'npm_config_proxy', 'npm_config_https_proxy'];
 
 /** Leaves out credentials, but for those in `kept`, and puts back what the shims replaced. */
 export function confinedEnvironment(env: Environment, kept: string[]): Environment {
-  const own = env.SCOPEGATE_SHIMS ? { BASH_ENV: env.SCOPEGATE_USER_BASH_ENV || undefined, ZDOTDIR: usersZdotdir(env) } : {};
+  const own = env.SCOPEGATE_SHIMS
+    ? { BASH_ENV: env.SCOPEGATE_USER_BASH_ENV || undefined, ZDOTDIR: usersZdotdir(env) }
+    : {};
   const entries = Object.entries({ ...env, ...own, ELECTRON_RUN_AS_NODE: undefined, SCOPEGATE_CONFINED: '1' });
   return Object.fromEntries(
     entries.filter(([name, value]) => value !== undefined && (kept.includes(name) || !CREDENTIAL.test(name))),
@@ -18,7 +21,10 @@ function usersZdotdir({ ZDOTDIR, SCOPEGATE_SHIMS, SCOPEGATE_USER_ZDOTDIR }: Envi
 }
 
 export function withProxy(env: Environment, port: number): Environment {
-  const inBothCases = (name: string, value: string): string[][] => [[name, value], [name.toLowerCase(), value]];
+  const inBothCases = (name: string, value: string): string[][] => [
+    [name, value],
+    [name.toLowerCase(), value],
+  ];
   return {
     ...env,
     ...Object.fromEntries([

@@ -40,7 +40,10 @@ export function toolCaches(places: Places): string[] {
 export function homeSecrets(context: Context): string[] {
   const { places, facts } = context;
   const { home } = places.scope;
-  const placed = [...IN_HOME.flatMap((name) => places.homePaths(name)), ...IN_SYSTEM.filter((path) => !path.startsWith('/proc'))];
+  const placed = [
+    ...IN_HOME.flatMap((name) => places.homePaths(name)),
+    ...IN_SYSTEM.filter((path) => !path.startsWith('/proc')),
+  ];
   const named = (facts.list(home) ?? []).map((name) => childOf(home, name)).filter((path) => isSecret(path, context));
   return [...placed.flatMap(expand), ...named].filter(
     (path) => existsSync(path) && (!TOOL_SETTINGS.includes(nameOf(path)) || holdsCredential(path, context)),
@@ -64,6 +67,8 @@ export function expand(pattern: string): string[] {
   if (!pattern.startsWith('/')) return [];
   const name = nameOf(pattern);
   return expand(parentOf(pattern)).flatMap((folder) =>
-    (name.includes('*') ? namesIn(folder).filter((found) => matchesWildcard(name, found)) : [name]).map((found) => childOf(folder, found)),
+    (name.includes('*') ? namesIn(folder).filter((found) => matchesWildcard(name, found)) : [name]).map((found) =>
+      childOf(folder, found),
+    ),
   );
 }

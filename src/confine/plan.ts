@@ -76,17 +76,35 @@ export function planFor(bounds: Bounds): Plan {
     ...ruled.openings.filter(({ access }) => access === 'write'),
     ...withAccess('write', writable),
   ]);
-  const wanted = [...ruled.openings.map(({ path }) => path), ...layouts.map(({ root }) => root), ...toolFolders(bounds, places)];
+  const wanted = [
+    ...ruled.openings.map(({ path }) => path),
+    ...layouts.map(({ root }) => root),
+    ...toolFolders(bounds, places),
+  ];
   const shown = wanted.filter((path) => accessAt(path, open) === 'none');
   const areas = existing(facts, [
-    ...open.filter(({ path, access }) => access !== 'none' || !shown.some((folder) => isWithin(path, folder))).map(
-      (area): Area => (area.access === 'write' && guarded.some((path) => isWithin(area.path, path)) ? { ...area, access: 'read' } : area),
-    ),
+    ...open
+      .filter(({ path, access }) => access !== 'none' || !shown.some((folder) => isWithin(path, folder)))
+      .map(
+        (area): Area =>
+          area.access === 'write' && guarded.some((path) => isWithin(area.path, path))
+            ? { ...area, access: 'read' }
+            : area,
+      ),
     ...withAccess('read', shown),
-    ...withAccess('read', guarded.filter((path) => accessAt(path, open) === 'write')),
+    ...withAccess(
+      'read',
+      guarded.filter((path) => accessAt(path, open) === 'write'),
+    ),
   ]).filter(({ path }) => !hidden.some((closed) => isWithin(path, closed)));
   const outermost = hidden.filter((path) => !hidden.some((other) => other !== path && isWithin(path, other)));
-  const masks = existing(facts, withAccess('none', outermost.filter((path) => accessAt(path, areas) !== 'none')));
+  const masks = existing(
+    facts,
+    withAccess(
+      'none',
+      outermost.filter((path) => accessAt(path, areas) !== 'none'),
+    ),
+  );
   return {
     areas: [...areas, ...masks],
     guarded: [...new Set(guarded)],
@@ -128,7 +146,12 @@ function excluding(hidden: string[], root: string, gitFolder: string): Plan['sta
   const path = childOf(gitFolder, 'info/exclude');
   const lines = hidden
     .filter((file) => isWithin(file, root))
-    .map((file) => `/${below(file, root).replace(/[\\*?[ ]/g, '\\$&').replaceAll('\n', '?')}`);
+    .map(
+      (file) =>
+        `/${below(file, root)
+          .replace(/[\\*?[ ]/g, '\\$&')
+          .replaceAll('\n', '?')}`,
+    );
   if (lines.length === 0 || realPath(path) !== path) return [];
   return [{ path, text: [readPointer(path) ?? '', ...lines, ''].join('\n') }];
 }

@@ -18,13 +18,21 @@ export function protectedPaths(repositories: Layout[], { places }: Context): str
     ...[...NAMED_IN_HOME, ...NAMED_ANYWHERE, ...RUN_FROM_CACHE].flatMap((name) => places.homePaths(name)),
     ...repositories.flatMap(({ commonFolder }) => inGitFolder(commonFolder, SUBMODULE_DEPTH)),
     // In a linked worktree, this file says which repository's hooks run.
-    ...places.workspace.map((root) => childOf(root, '.git')).filter((marker) => namesIn(marker).length === 0 && repositories.length > 0),
+    ...places.workspace
+      .map((root) => childOf(root, '.git'))
+      .filter((marker) => namesIn(marker).length === 0 && repositories.length > 0),
   ].flatMap(expand);
 }
 
 function inGitFolder(folder: string, depth: number): string[] {
-  const linked = expand(childOf(folder, 'worktrees/*')).flatMap((record) => ['commondir', 'config.worktree'].map((name) => childOf(record, name)));
-  return [...IN_GIT_FOLDER.map((name) => childOf(folder, name)), ...linked, ...inSubmodules(childOf(folder, 'modules'), depth)];
+  const linked = expand(childOf(folder, 'worktrees/*')).flatMap((record) =>
+    ['commondir', 'config.worktree'].map((name) => childOf(record, name)),
+  );
+  return [
+    ...IN_GIT_FOLDER.map((name) => childOf(folder, name)),
+    ...linked,
+    ...inSubmodules(childOf(folder, 'modules'), depth),
+  ];
 }
 
 /** A submodule's name may have slashes in it. */

@@ -98,7 +98,12 @@ function tunnel(target: Target): Promise<Socket> {
   });
 }
 
-function send({ host, port, upstream }: Target, method: string | undefined, path: string, headers: IncomingMessage['headers']): ReturnType<typeof request> {
+function send(
+  { host, port, upstream }: Target,
+  method: string | undefined,
+  path: string,
+  headers: IncomingMessage['headers'],
+): ReturnType<typeof request> {
   if (!upstream) return request({ host: bare(host), port, method, path, headers, lookup: carefulLookup });
   const login = Buffer.from(decodeURIComponent(`${upstream.username}:${upstream.password}`)).toString('base64');
   const authorised = upstream.username ? { ...headers, 'proxy-authorization': `Basic ${login}` } : headers;

@@ -23,6 +23,7 @@ export function explainBlocked(blocked: Blocked[], ending: Ending, scope: Scope,
   if (blocked.length > SHOWN) lines.push(`And ${blocked.length - SHOWN} more.`);
   if (blocked.length > 0 && forAgent) lines.push('Do not try another route. If it is needed, tell the user.');
   if (ending.cutShort) lines.push('What it left running was ended with it. Run a server as a command of its own.');
-  if (lines.length === 0 && forAgent && ending.code) lines.push('It could not see secret files, credentials in variables, or other projects.');
+  if (lines.length === 0 && forAgent && ending.code)
+    lines.push('It could not see secret files, credentials in variables, or other projects.');
   return lines.length > 0 ? ['Scopegate: this ran confined.', ...lines].join('\n') : '';
 }

@@ -30,7 +30,9 @@ export function ruledPaths(context: Context, grants: string[]): Ruled {
     layers.pathPatterns(CLOSING, access).flatMap((pattern) => {
       const { paths, complete } = matching(pattern, context);
       if (complete) return paths;
-      throw new Error(`${context.places.showInFull(pattern.base)} has too many files to apply the rule for "${pattern.rest?.pattern}". Start that rule with a folder's name.`);
+      throw new Error(
+        `${context.places.showInFull(pattern.base)} has too many files to apply the rule for "${pattern.rest?.pattern}". Start that rule with a folder's name.`,
+      );
     });
   return {
     openings: [...allowed('read'), ...allowed('write'), ...grants.flatMap(granted)],

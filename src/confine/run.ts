@@ -27,7 +27,8 @@ export function runConfined(confinement: Confinement): Promise<Ending> {
   const { scope, env, argv, cwd, keptVariables, onBlocked } = confinement;
   const sandbox = findSandbox(scope, env);
   const plan = planFor({ ...confinement, program: argv[0] ?? '' });
-  if (accessAt(cwd, plan.areas) === 'none') throw new Error(`${cwd} is outside the workspace, and a confined program cannot see it.`);
+  if (accessAt(cwd, plan.areas) === 'none')
+    throw new Error(`${cwd} is outside the workspace, and a confined program cannot see it.`);
   const doorman = remembering(confinement);
   // Most programs never use it, and HTTP takes 10 ms to load.
   let proxy: Promise<Server> | undefined;
@@ -53,8 +54,10 @@ function remembering({ doorman, onBlocked }: Confinement): Doorman {
   let queue: Promise<unknown> = Promise.resolve();
   let refused = 0;
   const decide = async (host: string, port: number): Promise<string | undefined> => {
-    const reason = refused < MOST_REFUSED_HOSTS ? await doorman(host, port) : 'Too many of its connections were refused.';
-    if (reason !== undefined && refused++ <= MOST_REFUSED_HOSTS) onBlocked({ kind: 'connect', target: `${host}:${port}`, reason });
+    const reason =
+      refused < MOST_REFUSED_HOSTS ? await doorman(host, port) : 'Too many of its connections were refused.';
+    if (reason !== undefined && refused++ <= MOST_REFUSED_HOSTS)
+      onBlocked({ kind: 'connect', target: `${host}:${port}`, reason });
     return reason;
   };
   return (named, port) => {

@@ -38,7 +38,10 @@ export function relayingSignals<T>(running: Promise<T>, relay: (signal: NodeJS.S
 
 /** Each side may go on sending after the other has finished. */
 export function splice(a: Socket, b: Socket): void {
-  for (const [from, to] of [[a, b], [b, a]] as const) {
+  for (const [from, to] of [
+    [a, b],
+    [b, a],
+  ] as const) {
     from.allowHalfOpen = true;
     from.on('error', () => to.destroy()).pipe(to);
   }

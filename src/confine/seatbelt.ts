@@ -54,12 +54,14 @@ export function profileFor({ areas, guarded }: Plan, closedPorts: number[]): Pro
     ...closedPorts.map((port) => `(deny network-outbound (remote ip "localhost:${port}"))`),
     ...areas
       .toSorted((a, b) => a.path.length - b.path.length)
-      .flatMap(({ path, access }) =>
-        RULES[access].map((rule) => `(${rule} ${on('subpath', path)})`),
-      ),
-    ...guarded.filter((path) => accessAt(path, areas) === 'write').map((path) => `(deny file-write* ${on('subpath', path)})`),
+      .flatMap(({ path, access }) => RULES[access].map((rule) => `(${rule} ${on('subpath', path)})`)),
+    ...guarded
+      .filter((path) => accessAt(path, areas) === 'write')
+      .map((path) => `(deny file-write* ${on('subpath', path)})`),
     // Rules go by name, so a folder that is renamed would take its files out from under them.
-    ...[...above].filter((path) => accessAt(path, areas) === 'write').map((path) => `(deny file-write-unlink ${on('literal', path)})`),
+    ...[...above]
+      .filter((path) => accessAt(path, areas) === 'write')
+      .map((path) => `(deny file-write-unlink ${on('literal', path)})`),
   ];
   return { text: lines.join('\n'), parameters: paths.flatMap((path, index) => ['-D', `P${index}=${path}`]) };
 }

@@ -6,6 +6,7 @@ import type { Question } from '../model/question';
 import type { GateWindow } from '../server/face';
 import { offerCommandInTerminals } from './command-line';
 import { registerCommands, registerStandIns } from './commands';
+import { followConfineSetting } from './confining';
 import { openGate, reportWindow } from './gate-window';
 import { showLocks } from './locks';
 import { Log } from './log';
@@ -59,6 +60,7 @@ function wire(context: vscode.ExtensionContext, gate: GateWindow, log: Log): voi
     registerEditDiff(),
     showStatus(controls),
     showLocks(controls),
+    followConfineSetting(controls, log),
     new Toasts({ controls, showDetails }, log),
     raiseSystemNotices(controls, log),
     logQuestions(controls, log),

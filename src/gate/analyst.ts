@@ -1,4 +1,5 @@
 /** Judges a live session's actions against the world as it is at this moment. */
+import { judgeConnection } from '../confine/connection';
 import { madeByAgentIn } from '../history/session-log';
 import { createFacts } from '../host/facts';
 import { type RecordedFact, recheck } from '../host/recorder';
@@ -10,6 +11,7 @@ import { descends } from './descent';
 import { judge } from './judge';
 import { type PromptReading, readPrompt } from './prompt';
 import type { Session } from './sessions';
+import { runsUnseenCode } from './unseen-code';
 
 interface Surroundings {
   session: Session;
@@ -36,6 +38,10 @@ export interface Assessment {
   changes: string[];
   /** How many of the project's files the action deletes. */
   deletes: number;
+  runsUnseenCode?: boolean;
+  /** `automatic`: it passes because it will run confined. */
+  confinement?: 'automatic' | 'offered';
+  cannotConfine?: string;
 }
 
 export const ANALYSIS_JOBS = {
@@ -43,9 +49,21 @@ export const ANALYSIS_JOBS = {
     const { session } = surroundings;
     const facts = freshFacts(surroundings);
     const changes = since ? recheck(since, facts) : [];
+    if (action.kind === 'fetch' && action.confined !== undefined) {
+      const verdict = judgeConnection(action, { scope: session.scope, facts, task: session.task, grants });
+      return { verdict, facts: [], fingerprint: '', changes, deletes: 0 };
+    }
     const judged = judge(action, { scope: session.scope, facts, task: session.task, grants, locked, conduct: session });
     const deletes = (judged.after?.deleted ?? session.deleted) - session.deleted;
-    return { verdict: judged.verdict, facts: judged.facts, fingerprint: judged.fingerprint, changes, deletes };
+    const { verdict, fingerprint } = judged;
+    return {
+      verdict,
+      facts: judged.facts,
+      fingerprint,
+      changes,
+      deletes,
+      runsUnseenCode: runsUnseenCode(verdict.effects),
+    };
   },
 
   readPrompt(job: Surroundings & { text: string }): PromptReading {

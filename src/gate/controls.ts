@@ -15,6 +15,9 @@ export interface Controls {
   /** `halt` also denies every open question. */
   setMode(mode: Mode): void;
 
+  /** Whether project code and unknown code run confined, with no question. */
+  setConfining(on: boolean): void;
+
   grants(): SavedGrant[];
   revoke(id: string): void;
   /** Moves a grant into the workspace's `.scopegate.json`, and returns that file's path. */

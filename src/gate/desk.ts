@@ -54,6 +54,10 @@ export class Desk implements Controls {
     this.notifier.tell('mode');
   }
 
+  setConfining(on: boolean): void {
+    this.gate.settings.setConfining(on);
+  }
+
   grants(): SavedGrant[] {
     return this.gate.grants.list();
   }
@@ -124,6 +128,8 @@ export class Desk implements Controls {
         if (task && taskAdditions) this.setTask(asker.session, widened(task, taskAdditions));
         return taskAdditions !== undefined;
       }
+      case 'confined':
+        return question.confinable === true;
       case 'take-over':
         if (asker.terminal !== undefined) this.takeOver(asker.terminal);
         return asker.terminal !== undefined;

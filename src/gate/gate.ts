@@ -1,12 +1,13 @@
 /** The gate as agents meet it. Nothing here approves or loosens: that is the business of `desk.ts`. */
 
+import { whyNoSandbox } from '../confine/availability';
 import type { Result } from '../history/session-log';
 import { type Environment, homeFolder, stateFolder } from '../host/scope';
-import type { Action } from '../model/action';
 import { verdictOf } from '../rules/verdict';
 import { Aftermath } from './aftermath';
 import type { Assessment } from './analyst';
 import type { ActionName } from './clerk';
+import { withConfinement } from './confinement';
 import { Denials } from './denials';
 import { Grants } from './grants';
 import type { JobRunner } from './jobs';
@@ -81,17 +82,13 @@ export class Gate {
    * For an action that a hook released and that has only now reached its shell, perhaps in another folder. Says why the
    * release no longer covers it, or nothing if it does.
    */
-  async lapsed(
-    session: Session,
-    variables: Environment,
-    { action, asker }: Attempt,
-    seen: Assessment,
-  ): Promise<string[]> {
+  async lapsed(session: Session, variables: Environment, attempt: Attempt, seen: Assessment): Promise<string[]> {
     if (this.settings.mode().kind === 'halt') return ['Everything is being denied.'];
     // The hook did not have the terminal's variables, so they are not compared.
     const since = { ...seen, facts: seen.facts.filter(({ name }) => name !== 'variable') };
-    const now = await this.assess(session, variables, action, asker.subagent, since);
-    if (changedPaths(now).some((path) => !changedPaths(seen).includes(path))) return [`It now runs in ${action.cwd}.`];
+    const now = await this.assess(session, variables, attempt, since);
+    if (changedPaths(now).some((path) => !changedPaths(seen).includes(path)))
+      return [`It now runs in ${attempt.action.cwd}.`];
     return now.verdict.decision === 'allow' ? [] : differences(seen, now);
   }
 
@@ -124,12 +121,12 @@ export class Gate {
   }
 
   private async pass(session: Session, variables: Environment, attempt: Attempt): Promise<Outcome> {
-    const { action, asker, shell } = attempt;
+    const { shell } = attempt;
     const recording = this.recording(session);
     await this.aftermath.settled(session.id);
     const outcome = await new Passage(attempt, {
       workspace: session.scope.roots,
-      assess: (since) => this.assess(session, variables, action, asker.subagent, since),
+      assess: (since) => this.assess(session, variables, attempt, since),
       mode: () => this.settings.mode(),
       recording,
       denials: this.denials,
@@ -145,13 +142,12 @@ export class Gate {
   private async assess(
     known: Session,
     variables: Environment,
-    action: Action,
-    subagent: string | undefined,
+    { action, asker, confinable }: Attempt,
     since?: Assessment,
   ): Promise<Assessment> {
     const { env, run, window } = this.options;
     const session = this.sessions.find(known.id) ?? known;
-    const grants = this.grants.keysFor(session, action.cwd, subagent);
+    const grants = this.grants.keysFor(session, action.cwd, asker.subagent);
     const untrusted = window?.isTrusted() === false;
     const job = {
       action,
@@ -166,7 +162,12 @@ export class Gate {
     const assessment = await run('assess', job).catch(failure);
     const { verdict } = assessment;
     const routes = verdict.decision === 'allow' ? this.denials.findings(session.id, verdict) : [];
-    return { ...assessment, verdict: verdictOf([...verdict.findings, ...routes], verdict.effects) };
+    const whole = { ...assessment, verdict: verdictOf([...verdict.findings, ...routes], verdict.effects) };
+    if (!confinable || this.settings.mode().kind !== 'enforce') return whole;
+    return withConfinement(whole, {
+      automatic: this.settings.isConfining(),
+      whyNoSandbox: () => whyNoSandbox(session.scope, env),
+    });
   }
 }
 

@@ -14,7 +14,11 @@ export class Grants {
     private readonly sessions: Sessions,
   ) {}
 
-  keysFor(session: Session, cwd: string, subagent: string | undefined): string[] {
+  keysFor(
+    session: Pick<Session, 'scope' | 'repositories' | 'grants'>,
+    cwd: string,
+    subagent: string | undefined,
+  ): string[] {
     const here = repositoryFor(session, cwd);
     return [
       ...this.settings.grants().filter(({ repository = here }) => repository === here),

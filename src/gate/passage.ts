@@ -24,11 +24,14 @@ export interface Attempt extends Pick<ActionJudged, 'source' | 'call'> {
   gone: AbortSignal;
   /** What differs from an earlier release of the same action. */
   changes?: string[];
+  /** The caller can run it in the sandbox instead. */
+  confinable?: boolean;
   onHeld?(findings: Finding[]): void;
 }
 
 export type Outcome =
-  { released: true; id: string; byUser: boolean; assessment: Assessment } | { released: false; reason: string };
+  | { released: true; id: string; byUser: boolean; confined: boolean; assessment: Assessment }
+  | { released: false; reason: string };
 
 /** What a passage uses of its gate. */
 export interface Surroundings {
@@ -42,13 +45,14 @@ export interface Surroundings {
   questions?: Questions;
 }
 
-type Approval = Pick<ActionDecided, 'lasts' | 'grants'>;
+type Approval = Pick<ActionDecided, 'lasts' | 'grants' | 'confined'>;
 
 /** In milliseconds. After a snapshot that took longer, an approved action's facts are checked once more. */
 const SLOW_SNAPSHOT = 50;
 
 const LASTS = {
   once: 'once',
+  confined: 'once',
   'take-over': 'once',
   session: 'session',
   always: 'always',
@@ -98,6 +102,8 @@ export class Passage {
       }
       if (ending.kind !== 'answered') return this.refuse(ending.kind, stopping);
       if (ending.answer.kind === 'deny') return this.refuse('user', stopping, ending.answer.note);
+      // An identical call that came another way may have got this answer.
+      if (ending.answer.kind === 'confined' && !this.attempt.confinable) continue;
       this.approval = approvalOf(ending.answer, ending.seen);
       now = await this.recheck(ending.seen);
     }
@@ -146,6 +152,8 @@ export class Passage {
       taskAdditions: taskAdditions(findings, workspace),
       changes: this.changes?.length ? this.changes : undefined,
       anotherRoute: denials.describe(asker.session, action, findings),
+      confinable: now.confinement === 'offered' || undefined,
+      cannotConfine: now.cannotConfine,
       cannotUndo: await recording.cannotUndo(now.verdict.effects),
     };
     if (this.gate.mode().kind === 'halt') return { kind: 'deny-all' };
@@ -161,8 +169,16 @@ export class Passage {
     const waived = decision !== 'allow' && (mode.kind === 'watch' || mode.kind === 'pause') ? mode.kind : undefined;
     const unasked = waived ?? (findings.some(({ rule }) => rule === 'granted') ? 'grant' : 'rules');
     const by = this.approval ? 'user' : unasked;
-    await this.gate.recording.add({ type: 'decision', of: this.id, outcome: 'released', by, ...this.approval });
-    return { released: true, id: this.id, byUser: by === 'user', assessment };
+    const confined = this.approval?.confined || assessment.confinement === 'automatic' || undefined;
+    await this.gate.recording.add({
+      type: 'decision',
+      of: this.id,
+      outcome: 'released',
+      by,
+      ...this.approval,
+      confined,
+    });
+    return { released: true, id: this.id, byUser: by === 'user', confined: confined === true, assessment };
   }
 
   private async refuse(by: Refuser, findings: Finding[], note?: string): Promise<Outcome> {
@@ -180,7 +196,7 @@ function stoppingIn(mode: Mode, { verdict }: Assessment): Finding[] {
 function approvalOf(answer: Exclude<Answer, { kind: 'deny' }>, { verdict }: Assessment): Approval {
   const saves = answer.kind === 'session' || answer.kind === 'always';
   const grants = saves ? grantChoices(verdict)[answer.choice ?? 0]?.map(({ key }) => key) : undefined;
-  return { lasts: LASTS[answer.kind], grants };
+  return { lasts: LASTS[answer.kind], grants, confined: answer.kind === 'confined' };
 }
 
 /** A fact that has changed, or else a finding that the user did not see: a grant may have been revoked, or a task set. */

@@ -131,10 +131,7 @@ export class Sessions {
       scope = found;
       break;
     }
-    const repositories = scope.roots.map((root) => {
-      const repository = git.repositoryOf(root);
-      return (repository && git.worktrees(repository)[0]) ?? root;
-    });
+    const repositories = repositoriesOf(scope, this.env);
     const descent = descentWith({ since: Date.now(), parents: [], badges: [] }, caller.parent ?? process, caller.badge);
     return {
       id,
@@ -180,8 +177,16 @@ export class Sessions {
   }
 }
 
+export function repositoriesOf(scope: Scope, env: Environment): string[] {
+  const git = createGitFacts(env);
+  return scope.roots.map((root) => {
+    const repository = git.repositoryOf(root);
+    return (repository && git.worktrees(repository)[0]) ?? root;
+  });
+}
+
 /** What an "always" given in this folder is tied to. */
-export function repositoryFor({ scope, repositories }: Session, cwd: string): string {
+export function repositoryFor({ scope, repositories }: Pick<Session, 'scope' | 'repositories'>, cwd: string): string {
   return repositories[scope.roots.findIndex((root) => isWithin(cwd, root))] ?? repositories[0] ?? scope.home;
 }
 

@@ -10,7 +10,12 @@ export interface LastingGrant extends Grant {
   repository?: string;
 }
 
-export const SETTINGS_FILES = { mode: 'mode.json', locks: 'locks.json', grants: 'grants.json' } as const;
+export const SETTINGS_FILES = {
+  mode: 'mode.json',
+  locks: 'locks.json',
+  grants: 'grants.json',
+  confine: 'confine.json',
+} as const;
 
 const ENFORCE: Mode = { kind: 'enforce' };
 
@@ -30,6 +35,14 @@ export class Settings {
 
   setMode(mode: Mode): void {
     writeState(this.fileOf('mode'), mode);
+  }
+
+  isConfining(): boolean {
+    return readState<{ automatic: boolean }>(this.fileOf('confine'))?.automatic === true;
+  }
+
+  setConfining(automatic: boolean): void {
+    writeState(this.fileOf('confine'), { automatic });
   }
 
   locks(): string[] {

@@ -34,6 +34,9 @@ export function* entriesOf(newestFirst: Iterable<HistoryEvent>): Generator<Entry
       case 'snapshot':
         about(event.of).snapshot ??= event;
         break;
+      case 'blocked':
+        about(event.of).blocked = [event, ...(about(event.of).blocked ?? [])];
+        break;
       case 'result':
         about(event.of).result ??= event;
         break;

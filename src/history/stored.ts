@@ -10,7 +10,7 @@ const MOST_ITEMS = 200;
 const PATH_KEYS = new Set(['path', 'named', 'cwd', 'file', 'movedTo', 'movedFrom', 'repository', 'sends']);
 
 export type Report =
-  | Extract<EventBody, { type: 'end' | 'prompt' | 'subagent' | 'task' | 'decision' }>
+  | Extract<EventBody, { type: 'end' | 'prompt' | 'subagent' | 'task' | 'decision' | 'blocked' }>
   | (Omit<ActionJudged, 'action' | 'verdict'> & { action: Action; verdict: Verdict })
   | (Omit<ActionRejudged, 'verdict'> & { verdict: Verdict });
 

@@ -41,6 +41,8 @@ export interface FetchAction {
   kind: 'fetch';
   cwd: string;
   urls: string[];
+  /** The confined program that is opening this connection, where it is not an agent's tool. */
+  confined?: string;
 }
 
 /** An MCP call, or with no `server`, a tool of the agent's own that no adapter knows. */

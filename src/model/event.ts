@@ -31,6 +31,7 @@ export type EventBody =
   | ActionRejudged
   | ActionDecided
   | SnapshotTaken
+  | ({ type: 'blocked'; of: string } & Blocked)
   | ActionFinished
   | Undone
   | LedgerEntry;
@@ -81,6 +82,8 @@ export interface ActionDecided {
   lasts?: 'once' | 'session' | 'always' | 'task';
   /** The keys of the grants that were saved, or that let it pass. */
   grants?: string[];
+  /** It ran in the sandbox. */
+  confined?: boolean;
   /** The user's note to the agent, or the cause of an error. */
   note?: string;
 }
@@ -118,6 +121,15 @@ export type FileState =
   | { type: 'file'; hash: string; size: number; mode: number }
   | { type: 'link'; target: string }
   | { type: 'folder'; mode: number };
+
+/** What the sandbox stopped a confined action from doing. */
+export interface Blocked {
+  /** `direct` and `lookup` are attempts to go round the proxy. */
+  kind: 'write' | 'connect' | 'direct' | 'lookup';
+  /** A path, or `host:port`. */
+  target: string;
+  reason?: string;
+}
 
 export interface ActionFinished {
   type: 'result';

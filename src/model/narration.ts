@@ -1,6 +1,6 @@
 /** The words in which the panel, the CLI and exports tell what happened. */
 import type { Effect } from './effect';
-import type { Change, Decider, EventOf, StoredAction } from './event';
+import type { Blocked, Change, Decider, EventOf, StoredAction } from './event';
 import { below, isWithin, nameOf } from './paths';
 import type { ActionRecord, Standing, UndoStep } from './timeline';
 
@@ -59,7 +59,7 @@ export function actionText(action: StoredAction, roots: string[]): string {
     case 'file':
       return action.files.map(({ op, path }) => `${FILE_VERBS[op]} ${shortPath(path, roots)}`).join(', ');
     case 'fetch':
-      return `Fetch ${action.urls.join(', ')}`;
+      return `${action.confined ? 'Connect to' : 'Fetch'} ${action.urls.join(', ')}`;
     default:
       return `${action.server ? `${action.server}/` : ''}${action.tool} ${action.input}`;
   }
@@ -89,11 +89,18 @@ export function effectText(effect: Effect, roots: string[]): string {
   }
 }
 
+export function blockedText({ kind, target }: Blocked, roots: string[] = []): string {
+  if (kind === 'write') return `Blocked a write to ${shortPath(target, roots)}.`;
+  if (kind === 'connect') return `Blocked a connection to ${target}.`;
+  const attempt = kind === 'direct' ? `a direct connection to ${target}` : 'a name lookup';
+  return `Blocked ${attempt}: the network is reached only through the proxy in HTTPS_PROXY.`;
+}
+
 /** "Allowed by you, once" */
 export function decisionText(decision: EventOf<'decision'> | undefined): string {
   if (!decision) return 'Not answered, so it has not run';
   if (decision.outcome === 'delegated') return "Left to the agent's own prompt";
-  const verb = decision.outcome === 'released' ? 'Allowed' : 'Denied';
+  const verb = decision.outcome === 'released' ? `Allowed${decision.confined ? ' to run confined' : ''}` : 'Denied';
   return `${verb} ${DECIDERS[decision.by] ?? `by ${decision.by}`}${(decision.lasts && LASTS[decision.lasts]) ?? ''}`;
 }
 

@@ -29,6 +29,10 @@ export interface Question {
   anotherRoute?: string;
   /** Why it could not be undone, where no snapshot could be taken. */
   cannotUndo?: string;
+  /** "Run Confined" is offered. */
+  confinable?: boolean;
+  /** Why it is not, and how to get a sandbox, where it would be. */
+  cannotConfine?: string;
 }
 
 export interface Asker {
@@ -45,6 +49,7 @@ export interface Asker {
 /** `choice` is an index into `Question.choices`, and 0 unless given. */
 export type Answer =
   | { kind: 'once' }
+  | { kind: 'confined' }
   | { kind: 'session'; choice?: number; subagents?: boolean }
   | { kind: 'always'; choice?: number; everywhere?: boolean }
   | { kind: 'add-to-task' }

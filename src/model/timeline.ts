@@ -26,6 +26,7 @@ export interface ActionRecord {
   rechecks: EventOf<'recheck'>[];
   decision?: EventOf<'decision'>;
   snapshot?: EventOf<'snapshot'>;
+  blocked?: EventOf<'blocked'>[];
   result?: EventOf<'result'>;
   undone?: 'wholly' | 'partly';
 }

@@ -48,6 +48,8 @@ export const RULES = {
   'no-snapshot': { score: 55, advice: 'Tell the user that its files could not be saved for undo.' },
   'delete-tests': { score: 50, advice: `Mend the code or the test, and keep the test. ${ASK_USER}` },
   'many-deletions': { score: 50, advice: 'Tell the user what you are deleting and why, before you go on.' },
+  'not-confined': { score: 50, advice: 'Tell the user why it cannot run confined.' },
+  confined: { score: 20 },
   'instruction-file': { score: 20 },
   'rule-allow': { score: 10 },
   granted: { score: 10 },

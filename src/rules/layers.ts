@@ -1,7 +1,7 @@
 /** The rules files in force: what they allow, and what they stop. */
 import type { Effect } from '../model/effect';
 import { below, childOf } from '../model/paths';
-import type { Rule, RuleFacts, RuleLayer, Subject } from '../model/rules';
+import type { Rule, RuleFacts, RuleLayer, Stance, Subject } from '../model/rules';
 import type { Finding } from '../model/verdict';
 import type { Context, PathEffect, With } from './context';
 import { finding } from './findings';
@@ -60,6 +60,12 @@ export class Layers {
 
   allowsTool(name: string): LayerRule | undefined {
     return this.allowed('tool').find(({ match }) => matchesTool(match, name));
+  }
+
+  pathPatterns(stances: Stance[], subject: 'read' | 'write'): PathPattern[] {
+    return [...this.allowing, ...this.stopping]
+      .filter((rule) => rule.subject === subject && stances.includes(rule.stance))
+      .flatMap((rule) => this.patternsOf(rule));
   }
 
   /** A finding for each `ask` and `deny` that the effect meets. None can be granted: the rule says to ask. */

@@ -24,6 +24,10 @@ export function isLoopback(host: string): boolean {
   return LOOPBACK.test(host);
 }
 
+export function isMetadata(host: string): boolean {
+  return METADATA.test(host);
+}
+
 export function checkConnect(effect: Connect, context: Context): Finding[] {
   const { places, layers } = context;
   const { host, use, sends = [] } = effect;
@@ -36,7 +40,7 @@ export function checkConnect(effect: Connect, context: Context): Finding[] {
   if (allowing) return [finding('rule-allow', cite(allowing, places), details)];
 
   const { doing, granting, worse } = USES[use];
-  if (METADATA.test(host)) {
+  if (isMetadata(host)) {
     return [finding('reveal-secret', `${doing} ${host}, which gives out a cloud machine's credentials.`, details)];
   }
   const what = sends.length > 0 ? `Sends ${list(sends.map((file) => places.show(file)))} to` : doing;

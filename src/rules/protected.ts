@@ -119,8 +119,8 @@ const INSTRUCTIONS = pathTable(
   'anywhere',
 );
 
-const NAMED_ANYWHERE = KINDS.flatMap(({ anywhere = [] }) => anywhere).filter((name) => !name.includes('*'));
-const NAMED_IN_HOME = KINDS.flatMap(({ home = [] }) => home).filter((name) => !name.includes('*'));
+export const NAMED_ANYWHERE = KINDS.flatMap(({ anywhere = [] }) => anywhere).filter((name) => !name.includes('*'));
+export const NAMED_IN_HOME = KINDS.flatMap(({ home = [] }) => home).filter((name) => !name.includes('*'));
 
 /** Only the part below a workspace or temp root counts: a worktree may itself lie in `.git` or `.claude`. */
 function withinRoot(path: string, places: Places): string {

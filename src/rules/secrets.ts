@@ -15,7 +15,7 @@ const BROWSERS = [
   'Firefox',
 ];
 
-const IN_HOME = [
+export const IN_HOME = [
   ...words(
     '.ssh .gnupg .aws .azure .oci .kube/config .docker/config.json .password-store .vault-token .npmrc .yarnrc.yml',
   ),
@@ -40,7 +40,7 @@ const IN_HOME = [
   ...inEach(EDITOR_SETTINGS, 'globalStorage/state.vscdb*'),
 ];
 
-const IN_SYSTEM = [
+export const IN_SYSTEM = [
   ...inEach(['/etc', '/private/etc'], 'shadow shadow- gshadow gshadow- master.passwd sudoers ssl/private wireguard'),
   ...inEach('/etc', 'krb5.keytab kubernetes/admin.conf NetworkManager/system-connections ssh/ssh_host_*_key'),
   ...words('/run/secrets /var/run/secrets /Library/Keychains /proc/kcore *:/Windows/System32/config'),

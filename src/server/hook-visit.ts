@@ -1,4 +1,5 @@
 /** Serves an agent's hook. Agents run the tool when a hook fails, so every way out is an answer in their dialect. */
+
 import { isAbsolute } from 'node:path';
 import { AGENTS, agentNamed } from '../agents';
 import { type Agent, type Hook, type HookEvent, type Output, type Payload, type Reply, SILENCE } from '../agents/agent';
@@ -8,7 +9,7 @@ import { reasonFor } from '../gate/reasons';
 import type { Caller, Session } from '../gate/sessions';
 import { causeOf } from '../host/errors';
 import { portablePath } from '../host/scope';
-import type { Action } from '../model/action';
+import { confinedCommand } from './confined';
 import { endLease, leaveLease } from './leases';
 import type { Reception, Visit } from './reception';
 import { type Line, MAX_FIELD_BYTES, type Request } from './wire';
@@ -27,10 +28,13 @@ export function hookVisit(request: Request, reception: Reception): Visit {
     if (!hook) throw new Error(`Scopegate has no hook for "${agent.id}"`);
     const call = new HookCall(request, agent, hook, hook.read(payload, request.detail || undefined), reception);
     const serve = (line: Line): Promise<Output> =>
-      call.serve(line).then(hook.write, (error) => {
-        reception.onError(error);
-        return faultAnswer(agent, eventName, error);
-      });
+      call.serve(line).then(
+        (reply) => ('kind' in reply ? hook.write(reply) : reply),
+        (error) => {
+          reception.onError(error);
+          return faultAnswer(agent, eventName, error);
+        },
+      );
     return { session: call.session, cwd: call.cwd, serve };
   } catch (error) {
     const unread = new Error(`The hook's payload could not be read: ${causeOf(error)}.`);
@@ -67,7 +71,7 @@ class HookCall {
     this.cwd = portablePath(event.cwd && isAbsolute(event.cwd) ? event.cwd : request.cwd);
   }
 
-  async serve(line: Line): Promise<Reply> {
+  async serve(line: Line): Promise<Reply | Output> {
     const { event, reception } = this;
     const { gate, tickets } = reception;
     const caller = this.caller();
@@ -75,7 +79,7 @@ class HookCall {
     this.keepLease(caller.process);
     switch (event.type) {
       case 'before':
-        return this.hold(session, event.action, event.call, line);
+        return this.hold(session, event, line);
       case 'after':
         if (event.call === undefined) break;
         tickets.cancel(session.id, { call: event.call });
@@ -94,7 +98,11 @@ class HookCall {
     return PASS;
   }
 
-  private async hold(session: Session, given: Action, call: string | undefined, { gone }: Line): Promise<Reply> {
+  private async hold(
+    session: Session,
+    { action: given, call, substitute }: Extract<HookEvent, { type: 'before' }>,
+    { gone }: Line,
+  ): Promise<Reply | Output> {
     const { gate, tickets, answerSeconds } = this.reception;
     const { id: agent, name } = this.agent;
     const { subagent } = this.event;
@@ -102,12 +110,25 @@ class HookCall {
     const action = { ...given, cwd: terminal?.cwd ?? (isAbsolute(given.cwd) ? portablePath(given.cwd) : this.cwd) };
     const deadline = Date.now() + 1000 * Math.min(answerSeconds(), this.hook.patienceSeconds);
     const asker = { agent, name, session: session.id, subagent };
-    const outcome = await gate.hold(session, this.request.env, { action, asker, source: 'hook', call, deadline, gone });
+    const confinable = substitute && action.kind === 'command' && (action.shell === 'bash' || action.shell === 'zsh');
+    const outcome = await gate.hold(session, this.request.env, {
+      action,
+      asker,
+      source: 'hook',
+      call,
+      deadline,
+      gone,
+      confinable,
+    });
     if (!outcome.released) return { kind: 'refuse', reason: outcome.reason };
+    const confined =
+      confinable && outcome.confined ? confinedCommand(action, outcome.id, session, subagent) : undefined;
     if (this.hook.typesCommands && action.kind === 'command') {
       const { id, assessment } = outcome;
-      tickets.issue({ agent, session: session.id, subagent, call, action: id, command: action.command, assessment });
+      const typed = confined ? { command: confined, confines: action.command } : { command: action.command };
+      tickets.issue({ agent, session: session.id, subagent, call, action: id, ...typed, assessment });
     }
+    if (confined && substitute) return substitute(confined);
     return outcome.byUser ? { kind: 'approved' } : PASS;
   }
 

@@ -1,4 +1,5 @@
 /** Serves a shell's shim: a `-c` string, a typed command, or the exit code of either. */
+
 import { agentNamed } from '../agents';
 import { type Agent, type Output, SILENCE } from '../agents/agent';
 import type { Attempt } from '../gate/passage';
@@ -7,8 +8,10 @@ import { reasonFor } from '../gate/reasons';
 import type { Caller, Session } from '../gate/sessions';
 import { causeOf } from '../host/errors';
 import type { CommandAction, ShellName } from '../model/action';
+import { RUN_CONFINED } from './confined';
 import { HeldNotice } from './held-notice';
 import type { Reception, Visit } from './reception';
+import { readReference, referenceTo } from './reference';
 import type { Redeemed } from './tickets';
 import type { Line, Request } from './wire';
 
@@ -17,8 +20,7 @@ const REFUSED = 126;
 const SHELLS: ShellName[] = ['bash', 'zsh', 'sh', 'fish', 'powershell', 'cmd'];
 
 export function exitVisit({ detail, body, pid, cwd }: Request, { gate, tickets, onError }: Reception): Visit {
-  const [action = '', encoded = ''] = detail.split(' ');
-  const id = Buffer.from(encoded, 'base64url').toString();
+  const { action, session: id } = readReference(detail);
   const serve = async (): Promise<Output> => {
     try {
       const session = gate.sessions.find(id);
@@ -84,20 +86,26 @@ export class CommandVisit implements Visit {
       shell: pid,
       deadline: Date.now() + 1000 * answerSeconds(),
       gone,
+      // A typed line is never rewritten.
+      confinable: !typed && /^(ba|z)sh$/.test(this.request.detail),
       onHeld: (findings) => notice?.show(findings),
     };
     if (redeemed) {
       const { ticket, whole, isLast } = redeemed;
-      const lapsed = whole
-        ? await gate.lapsed(session, env, { ...attempt, action: this.actionFor(whole) }, ticket.assessment)
-        : [];
+      const arrived = {
+        ...attempt,
+        action: this.actionFor(ticket.confines ?? whole ?? ''),
+        confinable: !!ticket.confines,
+      };
+      const lapsed = whole ? await gate.lapsed(session, env, arrived, ticket.assessment) : [];
       if (lapsed.length === 0) return isLast ? release(ticket.action, session) : SILENCE;
       tickets.cancel(session.id, { action: ticket.action });
       void gate.finish(session, { action: ticket.action }, { failed: true });
       attempt.changes = lapsed;
     }
     const outcome = await gate.hold(session, env, attempt);
-    return outcome.released ? release(outcome.id, session) : this.refusal(outcome.reason);
+    if (!outcome.released) return this.refusal(outcome.reason);
+    return { ...release(outcome.id, session), code: outcome.confined ? RUN_CONFINED : 0 };
   }
 
   /** A terminal in which a hook's ticket was used belongs to that hook's session from then on. */
@@ -123,7 +131,7 @@ export class CommandVisit implements Visit {
 
 /** The shim hands the reference back with the exit code, to whichever process then listens. */
 function release(action: string, session: Session): Output {
-  return { ...SILENCE, stdout: `${action} ${Buffer.from(session.id).toString('base64url')}` };
+  return { ...SILENCE, stdout: referenceTo({ action, session: session.id }) };
 }
 
 function callerOf({ kind, pid, parent, cwd, env }: Request, agent: Agent, { window }: Reception): Caller {

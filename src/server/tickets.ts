@@ -14,6 +14,8 @@ export interface Ticket {
   call?: string;
   action: string;
   command: string;
+  /** The agent's own command, where `command` runs that in the sandbox. */
+  confines?: string;
   assessment: Assessment;
 }
 

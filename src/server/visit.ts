@@ -1,3 +1,4 @@
+import { connectVisit } from './confined';
 import { hookVisit } from './hook-visit';
 import type { Reception, Visit } from './reception';
 import { CommandVisit, exitVisit } from './shim-visit';
@@ -5,5 +6,6 @@ import type { Request } from './wire';
 
 export function visitFor(request: Request, reception: Reception): Visit {
   if (request.kind === 'hook') return hookVisit(request, reception);
+  if (request.kind === 'connect') return connectVisit(request, reception);
   return request.kind === 'exit' ? exitVisit(request, reception) : new CommandVisit(request, reception);
 }

@@ -23,8 +23,11 @@ const HEAD_FIELDS = 7;
  * | `string` | shell              | `-c` text | a reference     |
  * | `typed`  | shell and columns  | command   | a reference     |
  * | `exit`   | that reference     | exit code |                 |
+ * | `connect`|                    | a `Knock` |                 |
+ *
+ * At code 125, `out` is the reference of a `string` that must run confined.
  */
-const KINDS = ['hook', 'string', 'typed', 'exit'] as const;
+const KINDS = ['hook', 'string', 'typed', 'exit', 'connect'] as const;
 
 export interface Request {
   kind: (typeof KINDS)[number];

@@ -26,7 +26,11 @@ export function runInBubblewrap({ bwrap, perl }: Bubblewrap, launch: Launch): Pr
     ...plan.guarded.map((path) => ['guard', path]),
     ...Object.entries(withProxy(env, PROXY_PORT)).map(([name, value]) => ['env', `${name}=${value}`]),
   ];
-  const files = [{ path: KEEPER, text: keeperSource }, { path: SETTINGS, text: fields(settings.flat()) }, ...plan.standIns];
+  const files = [
+    { path: KEEPER, text: keeperSource },
+    { path: SETTINGS, text: fields(settings.flat()) },
+    ...plan.standIns,
+  ];
   const dataOptions = files.flatMap(({ path }, index) => ['--ro-bind-data', `${FIRST_INPUT + 1 + index}`, path]);
   const options = [...ISOLATION, ...mountOptions(plan, dataOptions), '--chdir', cwd];
   const inputs = [fields(options), ...files.map(({ text }) => text)];

@@ -7,7 +7,9 @@ import { splice } from '../sandbox';
 const MOST_PUBLISHED = 64;
 
 export async function isListenedOn(port: number): Promise<boolean> {
-  const tables = await Promise.all(['tcp', 'tcp6'].map((name) => readFile(`/proc/net/${name}`, 'utf8').catch(() => '')));
+  const tables = await Promise.all(
+    ['tcp', 'tcp6'].map((name) => readFile(`/proc/net/${name}`, 'utf8').catch(() => '')),
+  );
   const listening = new RegExp(`:${port.toString(16).padStart(4, '0')} 0+:0000 0A `, 'i');
   return tables.some((table) => listening.test(table));
 }

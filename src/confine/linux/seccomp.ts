@@ -94,8 +94,14 @@ export function seccompSettings({ column, audit }: (typeof ARCHITECTURES)[string
   const watched = Object.values(WATCHED).filter(({ numbers }) => numbers[column] !== undefined);
   return [
     ['filter', filter.map(encoded).join('')],
-    ...pairs('watch', watched.map(({ numbers, uses }) => `${numbers[column]} ${uses}`)),
-    ...pairs('call', Object.entries(KEEPERS_OWN).flatMap(([name, numbers]) => [name, `${numbers[column]}`])),
+    ...pairs(
+      'watch',
+      watched.map(({ numbers, uses }) => `${numbers[column]} ${uses}`),
+    ),
+    ...pairs(
+      'call',
+      Object.entries(KEEPERS_OWN).flatMap(([name, numbers]) => [name, `${numbers[column]}`]),
+    ),
   ];
 }
 

@@ -40,6 +40,7 @@ export async function showAnswers({ controls, showDetails }: Answering, question
   const choices: Choice[] = [
     { label: '$(info) Details', detail: consequences(question), run: () => showDetails(question) },
     ...(editsOf(question).length > 0 ? [diff] : []),
+    ...(question.cannotConfine ? [noSandbox(question.cannotConfine)] : []),
     separator(''),
     { label: '$(circle-slash) Deny', run: () => answer(controls, question, { kind: 'deny' }) },
     { label: '$(comment) Deny with a Note…', run: () => denyWithNote(controls, question) },
@@ -55,6 +56,11 @@ export async function showAnswers({ controls, showDetails }: Answering, question
   await showMenu(menu).finally(stopListening);
 }
 
+function noSandbox(why: string): Choice {
+  const detail = inert(why);
+  return { label: '$(shield) It Cannot Run Confined', detail, run: () => vscode.window.showInformationMessage(detail) };
+}
+
 interface Approval {
   icon: string;
   button: string;
@@ -62,9 +68,13 @@ interface Approval {
   given: Answer;
 }
 
-function approvals({ choices, taskAdditions, asker, waiting }: Question): Approval[] {
+function approvals({ choices, taskAdditions, asker, waiting, confinable }: Question): Approval[] {
   const retry = waiting === 0 ? 'the agent has moved on, so this lets it try again' : undefined;
   const all: Approval[] = [{ icon: 'check', button: 'Allow Once', covers: retry, given: { kind: 'once' } }];
+  if (confinable) {
+    const covers = 'once, in a sandbox that keeps it to the workspace and to allowed hosts';
+    all.unshift({ icon: 'shield', button: 'Run Confined', covers, given: { kind: 'confined' } });
+  }
   if (taskAdditions) {
     const covers = inert(taskAdditions.join(', '));
     all.push({ icon: 'target', button: 'Add to Task', covers, given: { kind: 'add-to-task' } });

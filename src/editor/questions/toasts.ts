@@ -51,13 +51,15 @@ export class Toasts implements vscode.Disposable {
   private async show(question: Question, othersWaiting: number): Promise<void> {
     const { controls, showDetails } = this.answering;
     const shownAt = Date.now();
+    const approve = (kind: 'once' | 'confined'): void => {
+      if (Date.now() - shownAt < TOO_SOON_MS) this.announced.delete(question.id);
+      else answer(controls, question, { kind });
+    };
     // "Deny" is first because a command and a key press the first button, and an agent can run commands.
     const buttons: Record<string, () => unknown> = {
       Deny: () => answer(controls, question, { kind: 'deny' }),
-      'Allow Once': () => {
-        if (Date.now() - shownAt < TOO_SOON_MS) this.announced.delete(question.id);
-        else answer(controls, question, { kind: 'once' });
-      },
+      ...(question.confinable && { 'Run Confined': () => approve('confined') }),
+      'Allow Once': () => approve('once'),
       Details: () => Promise.all([showDetails(question), editsOf(question).length > 0 && showEdit(question)]),
       'More…': () => showAnswers(this.answering, question),
     };

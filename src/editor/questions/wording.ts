@@ -14,7 +14,7 @@ function request(action: Action, workspace: string[]): [verb: string, subject: s
     case 'command':
       return ['run', action.command];
     case 'fetch':
-      return ['fetch', action.urls.join(', ')];
+      return [action.confined ? 'connect to' : 'fetch', action.urls.join(', ').replace(/^tcp:\/\//, '')];
     case 'tool':
       return ['call', action.server ? `${action.server}/${action.tool}` : action.tool];
     case 'file': {

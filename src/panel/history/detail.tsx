@@ -1,7 +1,7 @@
 /** An action in full: what it was, who decided and why, what led to it, and what it changed. */
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { actionText, decisionText, duration, effectText, isFileChange, shortPath } from '../../model/narration';
+import { actionText, blockedText, decisionText, duration, effectText, isFileChange, shortPath } from '../../model/narration';
 import { isWithin } from '../../model/paths';
 import type { ActionDetail, ActionRow, Cause } from '../../model/timeline';
 import { ASK_FROM } from '../../model/verdict';
@@ -21,7 +21,7 @@ export function Detail({ row, roots }: { row: ActionRow; roots: string[] }): VNo
   };
   const detail = useAnswer(load, [row.id], !isOver);
   if (!detail) return null;
-  const { judged, rechecks, decision, snapshot, result, causes } = detail;
+  const { judged, rechecks, decision, snapshot, blocked, result, causes } = detail;
   const { action } = judged;
   const { findings, effects, score, omitted } = rechecks.at(-1)?.verdict ?? judged.verdict;
   const command = action.kind === 'command' ? action.command : undefined;
@@ -74,6 +74,13 @@ export function Detail({ row, roots }: { row: ActionRow; roots: string[] }): VNo
         <Part title="Changed while it waited">
           <Some items={rechecks.flatMap(({ differences }) => differences)} first={4}>
             {(text) => <Text>{text}</Text>}
+          </Some>
+        </Part>
+      )}
+      {blocked && (
+        <Part title="What the sandbox blocked">
+          <Some items={blocked} first={4}>
+            {(event) => <Text>{blockedText(event, roots)}</Text>}
           </Some>
         </Part>
       )}

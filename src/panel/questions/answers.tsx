@@ -34,6 +34,7 @@ export function Answers({ question, place }: { question: Question; place: number
     <>
       <div class="buttons">
         {approve({ kind: 'once' }, 'Allow Once', 'primary')}
+        {question.confinable && approve({ kind: 'confined' }, 'Run Confined')}
         <button type="button" class="button" onClick={deny}>
           Deny
         </button>

@@ -1,0 +1,73 @@
+/** How a released command gets into the sandbox, and how it asks about a host from there. */
+
+import { type Output, SILENCE } from '../agents/agent';
+import { quote } from '../agents/quoting';
+import { reasonFor } from '../gate/reasons';
+import type { Session } from '../gate/sessions';
+import { causeOf } from '../host/errors';
+import type { CommandAction, FetchAction } from '../model/action';
+import { childOf } from '../model/paths';
+import type { Reception, Visit } from './reception';
+import { referenceTo } from './reference';
+import type { Line, Request } from './wire';
+
+/** A shim that does not know this code takes it for a refusal. */
+export const RUN_CONFINED = 125;
+
+/** The body of a `connect` request. */
+export interface Knock {
+  host: string;
+  port: number;
+  program: string;
+  session: string;
+  subagent?: string;
+  /** The workspace, for a run that belongs to no agent's session. */
+  roots: string[];
+}
+
+const RUN_AGENT = { agent: 'run', name: 'scopegate run' };
+
+/** What an agent's shell runs in place of the command. */
+export function confinedCommand(
+  { command, shell }: CommandAction,
+  action: string,
+  session: Session,
+  subagent?: string,
+): string {
+  const { stateFolder, temp } = session.scope;
+  const reference = referenceTo({ action, session: session.id, subagent });
+  const run = (text: string): string =>
+    `${quote(childOf(stateFolder, 'bin/scopegate'))} run --for ${quote(reference)} -- ${shell} -c ${quote(text)}`;
+  if (!/\b(cd|pushd|popd)\b/.test(command)) return run(command);
+  // The agent's shell must end up in the folder that the command moved to.
+  const note = quote(childOf(temp[0] ?? '/tmp', `scopegate-cwd-${action}`));
+  const follow = `[ -s ${note} ] && cd -- "$(cat ${note})"; rm -f ${note}`;
+  return `${run(`trap ${quote(`pwd >${note}`)} EXIT; ${command}`)}; __scopegate_code=$?; ${follow}; (exit $__scopegate_code)`;
+}
+
+export function connectVisit({ body, cwd, env, pid }: Request, { gate, answerSeconds }: Reception): Visit {
+  const serve = async ({ gone }: Line): Promise<Output> => {
+    const { host, port, program, roots, subagent, session: id }: Knock = JSON.parse(body ?? '');
+    const session =
+      gate.sessions.find(id) ??
+      gate.enter({ ...RUN_AGENT, session: id, cwd, env, editorRoots: roots, process: pid, endsWithProcess: true });
+    const action: FetchAction = { kind: 'fetch', cwd, urls: [`tcp://${host}:${port}`], confined: `${program}` };
+    const asker = { agent: session.agent, name: session.name, session: id, subagent };
+    const outcome = await gate.hold(session, env, {
+      action,
+      asker,
+      deadline: Date.now() + 1000 * answerSeconds(),
+      gone,
+    });
+    return outcome.released ? SILENCE : refusal(outcome.reason);
+  };
+  return { cwd, serve: (line) => serve(line).catch((error) => refusal(reasonFor('error', [], causeOf(error)))) };
+}
+
+function refusal(reason: string): Output {
+  return {
+    ...SILENCE,
+    stderr: reason.replace(/^Scopegate: not run, because/, 'It was refused because').replaceAll('\n', ' '),
+    code: 1,
+  };
+}
