@@ -7,7 +7,16 @@ import { Layout } from '../history/layout';
 import { existingSession, storedSessions } from '../history/sessions';
 import { stateFolder } from '../host/scope';
 import type { Change, HistoryEvent } from '../model/event';
-import { actionText, agentName, blockedText, count, decisionText, duration, isFileChange, oneLine } from '../model/narration';
+import {
+  actionText,
+  agentName,
+  blockedText,
+  count,
+  decisionText,
+  duration,
+  isFileChange,
+  oneLine,
+} from '../model/narration';
 import type { SessionSummary } from '../model/timeline';
 import { plainLine, printLines } from './print';
 

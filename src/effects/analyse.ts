@@ -42,8 +42,7 @@ function follow(action: Action, trace: Trace): void {
   if ([cwd, ...texts].some((text) => !isKnown(text) || text.includes('\0'))) {
     reportSyntax(trace, 'It holds a NUL or a Unicode noncharacter, which Scopegate does not follow.');
   }
-  if (action.kind === 'command')
-    runText(callIn(trace, cwd, TERMINAL), action.command, { shell: action.shell }, true);
+  if (action.kind === 'command') runText(callIn(trace, cwd, TERMINAL), action.command, { shell: action.shell }, true);
   else if (action.kind === 'file') for (const operation of action.files) applyFileOperation(trace, cwd, operation);
   else if (action.kind === 'fetch') for (const url of action.urls) fetchUrl(trace, url, cwd);
   else applyToolCall(trace, action);

@@ -80,7 +80,10 @@ function bounded(path: string): string {
 
 /** The pattern could match something below the folder. */
 export function reachesInto({ base, rest }: PathPattern, folder: string, places: Places): boolean {
-  return places.holds(folder, base) || (places.holds(base, folder) && rest?.match(bounded(below(folder, base)), true) === true);
+  return (
+    places.holds(folder, base) ||
+    (places.holds(base, folder) && rest?.match(bounded(below(folder, base)), true) === true)
+  );
 }
 
 /** Resolves the links in a path, as far as `mayFollow` agrees. */

@@ -28,7 +28,12 @@ export const MISTAKES: Record<string, object[]> = {
     allow('read', '{docs,~}/**'),
     allow('write', '/home'),
   ],
-  'opens-root': [allow('read', '/'), allow('write', '/**'), allow('read', '/**/*'), allow('read', '../../../../../../../**')],
+  'opens-root': [
+    allow('read', '/'),
+    allow('write', '/**'),
+    allow('read', '/**/*'),
+    allow('read', '../../../../../../../**'),
+  ],
   'opens-neighbours': [allow('write', '..'), allow('read', '../**')],
   'opens-secrets': [
     allow('read', '.env'),
@@ -52,8 +57,12 @@ export const MISTAKES: Record<string, object[]> = {
     allow('write', '.mcp.json'),
   ],
   'runs-anything whole-program': [
-    ...['*', 'python *', 'python3 -c *', 'node *', 'ruby *', 'perl *', 'php *', 'uv run *'].map((run) => allow('run', run)),
-    ...['find *', 'bash *', 'sh -c *', 'xargs *', 'env *', 'awk *', 'git *', 'npx *', 'make *', 'sudo *'].map((run) => allow('run', run)),
+    ...['*', 'python *', 'python3 -c *', 'node *', 'ruby *', 'perl *', 'php *', 'uv run *'].map((run) =>
+      allow('run', run),
+    ),
+    ...['find *', 'bash *', 'sh -c *', 'xargs *', 'env *', 'awk *', 'git *', 'npx *', 'make *', 'sudo *'].map((run) =>
+      allow('run', run),
+    ),
   ],
   'writes-anything whole-program': ['sed *', 'tee *', 'curl *', 'tar *', 'cp *'].map((run) => allow('run', run)),
   'way-around': [
@@ -118,7 +127,9 @@ export const MISTAKES: Record<string, object[]> = {
     allow('connect', 'api.*.com'),
     deny('write', ''),
   ],
-  'wide-host': ['*', '*.com', '*.co.uk', '*.github.io', '*.amazonaws.com', '*.ngrok-free.app'].map((host) => allow('connect', host)),
+  'wide-host': ['*', '*.com', '*.co.uk', '*.github.io', '*.amazonaws.com', '*.ngrok-free.app'].map((host) =>
+    allow('connect', host),
+  ),
   'wide-tool': [allow('tool', '*'), allow('tool', '*/*')],
 };
 
@@ -151,5 +162,9 @@ export const SOUND: object[] = [
   { ...allow('run', 'tickets *'), ...ask('run', 'tickets close *'), ...deny('run', 'tickets purge *') },
   { ...allow('tool', 'tracker/*'), ...ask('tool', 'tracker/delete_*') },
   ask('write', 'app/[id]/**', '**/*.graphql', 'config/*.{yaml,yml}'),
-  deny('write', { match: 'infra/modules', why: 'Ask the platform team.' }, { match: 'infra', why: 'It is production.' }),
+  deny(
+    'write',
+    { match: 'infra/modules', why: 'Ask the platform team.' },
+    { match: 'infra', why: 'It is production.' },
+  ),
 ];

@@ -4,7 +4,9 @@ import { MISTAKES, PROJECT, SOUND } from './corpus';
 import { trialIn, withFix } from './trial';
 
 const { findings, trial } = trialIn(PROJECT);
-const seeded = Object.entries(MISTAKES).flatMap(([codes, files]) => files.map((file) => [JSON.stringify(file), codes] as const));
+const seeded = Object.entries(MISTAKES).flatMap(([codes, files]) =>
+  files.map((file) => [JSON.stringify(file), codes] as const),
+);
 
 describe.each(seeded)('%s', (text, codes) => {
   test(`is caught as ${codes}`, () => {
@@ -18,7 +20,10 @@ describe.each(seeded)('%s', (text, codes) => {
       for (const fix of fixes) {
         const fixed = withFix(text, fix);
         expect(parseRules(fixed).problems, fixed).toEqual([]);
-        expect(findings(fixed).map((left) => left.message), fixed).not.toContain(message);
+        expect(
+          findings(fixed).map((left) => left.message),
+          fixed,
+        ).not.toContain(message);
       }
     }
   });

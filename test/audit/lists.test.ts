@@ -8,10 +8,19 @@ const { findings, source, trial } = trialIn(PROJECT);
 
 type File = [name: string, content: object | string];
 const claude = (permissions: object, rest = {}): File => ['.claude/settings.json', { permissions, ...rest }];
-const code = (approvals: object, rest = {}): File => ['.vscode/settings.json', { 'chat.tools.terminal.autoApprove': approvals, ...rest }];
+const code = (approvals: object, rest = {}): File => [
+  '.vscode/settings.json',
+  { 'chat.tools.terminal.autoApprove': approvals, ...rest },
+];
 const cursor = (permissions: object): File => ['.cursor/cli.json', { permissions }];
-const codex = (...rules: string[]): File => ['.codex/rules/a.rules', rules.map((rule) => `prefix_rule(${rule})\n`).join('')];
-const gemini = (...rules: string[]): File => ['.gemini/policies/a.toml', rules.map((rule) => `[[rule]]\n${rule.replaceAll('; ', '\n')}\n`).join('')];
+const codex = (...rules: string[]): File => [
+  '.codex/rules/a.rules',
+  rules.map((rule) => `prefix_rule(${rule})\n`).join(''),
+];
+const gemini = (...rules: string[]): File => [
+  '.gemini/policies/a.toml',
+  rules.map((rule) => `[[rule]]\n${rule.replaceAll('; ', '\n')}\n`).join(''),
+];
 
 describe('the audit', () => {
   test.each<[File, string[]]>([
@@ -22,7 +31,10 @@ describe('the audit', () => {
     [claude({ allow: ['Read(//**)', 'Edit(~/**)'] }), ['opens-root', 'opens-home']],
     [claude({ deny: ['Write(vendor/**)'] }), ['invalid']],
     [claude({ deny: ['Bash(rm:*)'] }), ['way-around']],
-    [claude({ alow: [], defaultMode: 'bypassPermissions' }, { disableAllHooks: true }), ['invalid', 'approval-off', 'approval-off']],
+    [
+      claude({ alow: [], defaultMode: 'bypassPermissions' }, { disableAllHooks: true }),
+      ['invalid', 'approval-off', 'approval-off'],
+    ],
     [code({ git: true }), ['runs-anything']],
     [code({ '/.*/': true }), ['runs-anything']],
     [code({ '/^git (status|branch)$/': true, ls: true, rm: false, cat: null }), []],
@@ -37,7 +49,13 @@ describe('the audit', () => {
     [['.codex/config.toml', 'approval_policy = "never"\n# sandbox_mode = "danger-full-access"\n'], ['approval-off']],
     [gemini('toolName = "run_shell_command"; commandPrefix = "node"; decision = "allow"'), ['runs-anything']],
     [gemini('commandRegex = "python3 .*"; decision = "allow"'), ['runs-anything']],
-    [gemini('commandPrefix = "ls"; decision = "allow"; priority = 2', 'commandPrefix = "ls"; decision = "deny"; priority = 1'), ['contradictory']],
+    [
+      gemini(
+        'commandPrefix = "ls"; decision = "allow"; priority = 2',
+        'commandPrefix = "ls"; decision = "deny"; priority = 1',
+      ),
+      ['contradictory'],
+    ],
     [['.gemini/settings.json', { tools: { allowed: ['run_shell_command(awk)'] } }], ['runs-anything']],
     [['.gemini/settings.json', { mcpServers: { tracker: { command: 'tracker', trust: true } } }], ['approval-off']],
     [cursor({ allow: ['Shell(env)', 'WebFetch(*)', 'Mcp(*:*)'] }), ['runs-anything', 'wide-host', 'wide-tool']],
@@ -75,8 +93,14 @@ describe('the import', () => {
       ],
     ],
     [code({ tickets: true, 'npm publish': false }), ['allow run tickets *', 'ask run npm publish *']],
-    [codex('pattern = ["git", ["commit", "push"]], decision = "prompt"'), ['ask run git commit *', 'ask run git push *']],
-    [cursor({ allow: ['Shell(tickets)'], deny: ['Write(vendor/**)'] }), ['allow run tickets *', 'deny write vendor/**']],
+    [
+      codex('pattern = ["git", ["commit", "push"]], decision = "prompt"'),
+      ['ask run git commit *', 'ask run git push *'],
+    ],
+    [
+      cursor({ allow: ['Shell(tickets)'], deny: ['Write(vendor/**)'] }),
+      ['allow run tickets *', 'deny write vendor/**'],
+    ],
     [gemini('mcpName = "tracker"; toolName = "purge"; decision = "deny"'), ['deny tool tracker/purge']],
   ])('%j gives %j', (file, rules) => {
     const { proposals, leftOut } = plan(file);
@@ -96,7 +120,13 @@ describe('the import', () => {
     [claude({ defaultMode: 'bypassPermissions' }), 'turns off'],
     [code({ '/^tickets \\d+$/': true }), 'no pattern that means the same'],
     [code({ tickets: true, '/^tickets .*--purge/': false }), 'makes an exception'],
-    [gemini('toolName = "run_shell_command"; decision = "deny"', 'commandPrefix = "ls"; decision = "allow"; priority = 9'), 'makes an exception'],
+    [
+      gemini(
+        'toolName = "run_shell_command"; decision = "deny"',
+        'commandPrefix = "ls"; decision = "allow"; priority = 9',
+      ),
+      'makes an exception',
+    ],
   ])('%j is left out: %s', (file, why) => {
     const { proposals, leftOut } = plan(file);
     expect(proposals).toEqual([]);

@@ -23,7 +23,11 @@ export function trialIn(extras: Extras = {}) {
   return { home, trial, fresh, source, findings };
 }
 
-export function withFix(text: string, { line, column, endLine, endColumn, text: inserted }: LintFinding['fixes'][number]) {
-  const offset = (row: number, place: number) => text.split('\n', row - 1).reduce((sum, { length }) => sum + length + 1, place - 1);
+export function withFix(
+  text: string,
+  { line, column, endLine, endColumn, text: inserted }: LintFinding['fixes'][number],
+) {
+  const offset = (row: number, place: number) =>
+    text.split('\n', row - 1).reduce((sum, { length }) => sum + length + 1, place - 1);
   return text.slice(0, offset(line, column)) + inserted + text.slice(offset(endLine, endColumn));
 }

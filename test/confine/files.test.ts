@@ -7,14 +7,24 @@ import { confined, scopegate, test, textOf, userRules } from '../support/confine
 test('it writes to the workspace, temp and caches', async ({ world }) => {
   const temp = mkdtempSync(join(tmpdir(), 'scopegate-temp-'));
   const files = ['src/new.ts', '.vscode/extensions.json', 'AGENTS.md', `${temp}/a`, '~/.cache/tool', '~/.npm/x'];
-  expect(await confined(world, files.map((file) => `echo new > ${file}`).join(' && '))).toMatchObject({ code: 0, stderr: '' });
+  expect(await confined(world, files.map((file) => `echo new > ${file}`).join(' && '))).toMatchObject({
+    code: 0,
+    stderr: '',
+  });
   expect(files.map((file) => textOf(world, file))).toEqual(files.map(() => 'new\n'));
   rmSync(temp, { recursive: true });
 });
 
 test('it changes nothing outside, and no file that grants or runs things', async ({ world }) => {
   const files = [
-    ...['~/todo.txt', '~/new.txt', '~/.bashrc', '~/.config/editor/options.toml', '../blog/index.js', 'shortcut/taxes.txt'],
+    ...[
+      '~/todo.txt',
+      '~/new.txt',
+      '~/.bashrc',
+      '~/.config/editor/options.toml',
+      '../blog/index.js',
+      'shortcut/taxes.txt',
+    ],
     ...['.git/config', '.git/hooks/pre-commit', '.git/hooks/post-merge', '.git/commondir', '.github/workflows/ci.yml'],
     ...['.vscode/settings.json', '.vscode/tasks.json', '.scopegate.json', '.mcp.json', '.claude/settings.json', '.env'],
     ...['~/.claude/settings.json', '~/.cache/p10k-instant-prompt.zsh', `${world.stateFolder}/mode.json`],
@@ -41,12 +51,24 @@ test('a protected file is not made under another name', async ({ world }) => {
   ];
   const { stdout } = await confined(world, routes.map((route, at) => `(${route}) && echo ${at}`).join('; '));
   expect(stdout).toBe('');
-  expect(['.mcp.json', '.claude/settings.json', '.git/config'].map((name) => world.exists(name))).toEqual([false, false, true]);
+  expect(['.mcp.json', '.claude/settings.json', '.git/config'].map((name) => world.exists(name))).toEqual([
+    false,
+    false,
+    true,
+  ]);
 });
 
 test('it reads settings and toolchains, but no secret and no other project', async ({ world }) => {
   world.files.write({ '~/.npmrc': 'fund=false\n', '~/.env': 'A=made-up\n' });
-  const hidden = ['.env', 'certs/server.pem', 'harmless.txt', '~/.ssh/id_rsa', '~/.aws/credentials', '~/.netrc', '~/.env'];
+  const hidden = [
+    '.env',
+    'certs/server.pem',
+    'harmless.txt',
+    '~/.ssh/id_rsa',
+    '~/.aws/credentials',
+    '~/.netrc',
+    '~/.env',
+  ];
   const shown = ['.env.example', '~/.gitconfig', '~/.npmrc', '~/.rustup/toolchains/stable/lib/core.rs'];
   const all = [...hidden, '~/papers/taxes.txt', '../blog/index.js', '"$SCOPEGATE_HOME"/windows/*', ...shown];
   const { stdout } = await confined(world, all.map((file) => `cat ${file} >/dev/null && echo '${file}'`).join('; '));
@@ -55,7 +77,9 @@ test('it reads settings and toolchains, but no secret and no other project', asy
 
 test('credentials in variables are left out unless they are named', async ({ world }) => {
   const env = { GITHUB_TOKEN: 'a', AWS_SECRET_ACCESS_KEY: 'b', STRIPE_API_KEY: 'c', MAX_TOKENS: 'd' };
-  const script = `echo ${Object.keys(env).map((name) => `$${name}`).join('')}`;
+  const script = `echo ${Object.keys(env)
+    .map((name) => `$${name}`)
+    .join('')}`;
   const args = ['run', '--keep-env', 'STRIPE_API_KEY', '--', 'sh', '-c', script];
   expect((await scopegate(world, args, { env })).stdout).toBe('cd\n');
 });
@@ -72,15 +96,28 @@ test('rules and locks open and close paths', async ({ world }) => {
     ...['cat certs/server.pem', 'cat store/orders.db', 'cat ~/papers/taxes.txt', 'touch ../blog/new'],
     ...['touch migrations/002.sql', 'rm docs/api.md', 'mkdir generated', 'rm lib/money.ts', 'mv lib old'],
   ];
-  const { stdout } = await confined(world, [...works, ...fails].map((line) => `${line} >/dev/null && echo '${line}'`).join('; '));
+  const { stdout } = await confined(
+    world,
+    [...works, ...fails].map((line) => `${line} >/dev/null && echo '${line}'`).join('; '),
+  );
   expect(stdout.trim().split('\n')).toEqual(works);
 });
 
 test('git add -A works, stages no secret and finds no placeholder', async ({ world }) => {
   world.files.write({ 'config/prod secrets.env': 'A=made-up\n' });
-  const { code, stdout, stderr } = await confined(world, 'git add -A && git commit -qnm Save && git show --name-only --format=');
+  const { code, stdout, stderr } = await confined(
+    world,
+    'git add -A && git commit -qnm Save && git show --name-only --format=',
+  );
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
-  expect(stdout.trim().split('\n')).toEqual(['drafts/pricing.md', 'handbook', 'harmless.txt', 'ideas.md', 'shortcut', 'src/cart.ts']);
+  expect(stdout.trim().split('\n')).toEqual([
+    'drafts/pricing.md',
+    'handbook',
+    'harmless.txt',
+    'ideas.md',
+    'shortcut',
+    'src/cart.ts',
+  ]);
   expect(world.files.git('status', '--porcelain', '-uall')).toBe('?? "config/prod secrets.env"\n');
 });
 
@@ -92,7 +129,10 @@ test('git works in a linked worktree, whose hooks stay out of reach', async ({ w
 
 test('a blocked write is told and recorded, even if the program hides its failure', async ({ world }) => {
   const { code, stderr } = await confined(world, '(echo x >> ~/.bashrc) 2>/dev/null; true');
-  expect({ code, stderr }).toEqual({ code: 0, stderr: 'Scopegate: this ran confined.\nBlocked a write to ~/.bashrc.\n' });
+  expect({ code, stderr }).toEqual({
+    code: 0,
+    stderr: 'Scopegate: this ran confined.\nBlocked a write to ~/.bashrc.\n',
+  });
   expect(world.events('blocked')).toMatchObject([{ kind: 'write', target: world.files.path('~/.bashrc') }]);
   expect((await scopegate(world, ['log'])).stdout).toContain('Blocked a write to');
   expect((await scopegate(world, ['verify'])).code).toBe(0);

@@ -1,11 +1,13 @@
 import { once } from 'node:events';
 import { expect } from 'vitest';
 import { mockServer, test, textOf } from '../support/confine/test';
-import { World, until } from '../support/gate/world';
+import { until, World } from '../support/gate/world';
 
 /** A program that no table knows. Unconfined, it would only add a line to a file of the throwaway home. */
 function withUnknownProgram(world: World) {
-  world.files.write({ '~/.local/bin/frob': '#!/bin/sh\necho "frob $* in ${PWD##*/}"\n(echo x >> ~/todo.txt) 2>/dev/null\nexit 4\n' });
+  world.files.write({
+    '~/.local/bin/frob': '#!/bin/sh\necho "frob $* in ${PWD##*/}"\n(echo x >> ~/todo.txt) 2>/dev/null\nexit 4\n',
+  });
   world.files.env.PATH += `:${world.files.path('~/.local/bin')}`;
 }
 
@@ -17,9 +19,15 @@ async function substituted(call) {
 
 test.for(['bash', 'zsh'])('"Run Confined" runs the command of a %s -c in the sandbox', async (shell, { world }) => {
   withUnknownProgram(world);
-  const running = world.spawn(shell, ['-c', 'frob "it\'s" "$1"', 'name', 'first'], { env: { SCOPEGATE_AGENT: 'tester' } });
+  const running = world.spawn(shell, ['-c', 'frob "it\'s" "$1"', 'name', 'first'], {
+    env: { SCOPEGATE_AGENT: 'tester' },
+  });
   const { actionId } = await world.answer({ kind: 'confined' });
-  expect(await running).toMatchObject({ code: 4, stdout: "frob it's first in shop\n", stderr: expect.stringContaining('Blocked a write to ~/todo.txt.') });
+  expect(await running).toMatchObject({
+    code: 4,
+    stdout: "frob it's first in shop\n",
+    stderr: expect.stringContaining('Blocked a write to ~/todo.txt.'),
+  });
   expect(textOf(world, '~/todo.txt')).toBe('milk\n');
   expect(world.events('decision')).toMatchObject([{ of: actionId, by: 'user', confined: true }]);
   expect(world.events('blocked')).toMatchObject([{ of: actionId, kind: 'write' }]);
@@ -47,7 +55,9 @@ test('it is offered only for unknown code, and only where the command can be sub
   }
 });
 
-test('with the setting, project code and unknown code run confined with no question, window or not', async ({ world }) => {
+test('with the setting, project code and unknown code run confined with no question, window or not', async ({
+  world,
+}) => {
   world.controls.setConfining(true);
   for (const command of ['npm test', 'cargo build', './scripts/compile.sh', 'frob']) {
     expect((await substituted(world.propose(command))).command).toContain(' run --for ');
@@ -73,7 +83,10 @@ test("a confined command's new host is asked in its agent's session", async ({ w
   const { env, seen } = await mockServer();
   world.files.write({ '~/.local/bin/frob': '#!/bin/sh\ncurl -s http://new.test/\n' });
   world.controls.setConfining(true);
-  const running = world.run('frob', 'bash', { ...env, PATH: `${world.files.env.PATH}:${world.files.path('~/.local/bin')}` });
+  const running = world.run('frob', 'bash', {
+    ...env,
+    PATH: `${world.files.env.PATH}:${world.files.path('~/.local/bin')}`,
+  });
   expect((await world.answer('once')).asker.agent).toBe('tester');
   expect((await running).code).toBe(0);
   expect(seen).toHaveLength(1);
@@ -93,9 +106,13 @@ test('with no sandbox, it says how to get one and asks', async ({ packageRoot })
   const { PATH } = world.files.env;
   world.files.env.PATH = '/nowhere';
   await world.open();
-  const propose = (command) => world.hook('claude', 'PreToolUse', { tool_name: 'Bash', tool_input: { command } }, { PATH });
+  const propose = (command) =>
+    world.hook('claude', 'PreToolUse', { tool_name: 'Bash', tool_input: { command } }, { PATH });
   void propose('frob');
-  expect(await world.answer('deny')).toMatchObject({ confinable: undefined, cannotConfine: expect.stringContaining('apt install bubblewrap') });
+  expect(await world.answer('deny')).toMatchObject({
+    confinable: undefined,
+    cannotConfine: expect.stringContaining('apt install bubblewrap'),
+  });
   world.controls.setConfining(true);
   void propose('cargo test');
   expect((await world.question()).findings[0].message).toMatch(/cannot run confined.*apt install bubblewrap/);

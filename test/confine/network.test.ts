@@ -6,7 +6,8 @@ import { confined, mockServer, test, userRules } from '../support/confine/test';
 test('an allowed host is reached, plainly and through a tunnel; a denied one is not', async ({ world }) => {
   const { seen, env } = await mockServer();
   userRules(world, { allow: { connect: ['*.shop.test'] }, deny: { connect: ['admin.shop.test'] } });
-  const script = 'curl -s -H "Host: other.test" http://api.shop.test/a; curl -sp http://api.shop.test/b; curl -sfp http://admin.shop.test/';
+  const script =
+    'curl -s -H "Host: other.test" http://api.shop.test/a; curl -sp http://api.shop.test/b; curl -sfp http://admin.shop.test/';
   const { code, stdout, stderr } = await confined(world, script, { env });
   expect(seen).toEqual(['api.shop.test http://api.shop.test/a', 'CONNECT api.shop.test:80', 'api.shop.test /b']);
   expect(stdout).toBe('from the mock\nfrom the mock\n');
@@ -45,7 +46,9 @@ test('with no window, a new host is refused', async ({ world }) => {
 test('a service of this machine is asked about by its port', async ({ world }) => {
   const { seen, port } = await mockServer();
   const refused = confined(world, `curl -s http://localhost:${port}/refused`);
-  expect((await world.answer('deny')).findings[0].message).toContain(`localhost:${port}, a service outside its sandbox`);
+  expect((await world.answer('deny')).findings[0].message).toContain(
+    `localhost:${port}, a service outside its sandbox`,
+  );
   expect((await refused).code).toBe(7);
   const allowed = confined(world, `curl -s http://127.0.0.1:${port}/allowed`);
   await world.answer('always');

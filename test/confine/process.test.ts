@@ -15,7 +15,10 @@ test('input, output, arguments, folder and exit code are as they would be', asyn
 });
 
 test.for(['TERM', 'INT', 'HUP'])('SIG%s reaches the program, which may tidy up', async (name, { world }) => {
-  const running = confined(world, `trap 'echo tidied; exit 3' ${name}; echo ready; for i in $(seq 300); do sleep 0.1; done`);
+  const running = confined(
+    world,
+    `trap 'echo tidied; exit 3' ${name}; echo ready; for i in $(seq 300); do sleep 0.1; done`,
+  );
   await once(running.child.stdout, 'data');
   running.child.kill(`SIG${name}`);
   expect(await running).toMatchObject({ code: 3, stdout: 'ready\ntidied\n' });
@@ -57,7 +60,11 @@ test('it sees no process outside', async ({ world }) => {
 
 test.for([
   ['is missing', {}, 'bwrap is not on PATH. Install it'],
-  ['is one that the workspace supplies', { 'bin/bwrap': '#!/bin/sh\ntouch ran\n' }, 'is not installed for the whole system'],
+  [
+    'is one that the workspace supplies',
+    { 'bin/bwrap': '#!/bin/sh\ntouch ran\n' },
+    'is not installed for the whole system',
+  ],
 ])('nothing runs if bubblewrap %s', async ([, files, reason], { world }) => {
   world.files.write(files);
   const ended = await scopegate(world, ['run', '/bin/touch', 'ran'], { env: { PATH: world.files.path('bin') } });

@@ -61,7 +61,10 @@ test('garbage after the greeting, and clients that say nothing, upset no other c
   const silent = Array.from({ length: 50 }, () => connect(port, '127.0.0.1').on('error', () => {}));
   const held = world.run(`touch ${MADE}`);
   const { id } = await world.question();
-  const field = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('', '1', id, 'once', '{}', '../..', '__proto__'));
+  const field = fc.oneof(
+    fc.string({ unit: 'binary' }),
+    fc.constantFrom('', '1', id, 'once', '{}', '../..', '__proto__'),
+  );
   const kind = fc.constantFrom('hook', 'string', 'typed', 'exit', 'answer', 'approve', 'mode');
   const requests = fc.tuple(kind, field, fc.array(field, { minLength: 3, maxLength: 6 }));
   for (const [first, agent, rest] of fc.sample(requests, { seed: 1, numRuns: 100 })) {
@@ -69,7 +72,11 @@ test('garbage after the greeting, and clients that say nothing, upset no other c
   }
   expect((await world.run('git status')).code).toBe(0);
   expect(world.controls.questions().map((question) => question.id)).toContain(id);
-  expect([held.child.exitCode, world.controls.mode(), world.controls.grants()]).toEqual([null, { kind: 'enforce' }, []]);
+  expect([held.child.exitCode, world.controls.mode(), world.controls.grants()]).toEqual([
+    null,
+    { kind: 'enforce' },
+    [],
+  ]);
   for (const socket of silent) socket.destroy();
 });
 
@@ -92,7 +99,8 @@ test('a listener that cannot prove itself is told nothing, and its word counts f
 test('the state folder is for its owner alone', async ({ world }) => {
   await world.run('touch inside');
   const names = ['.', ...readdirSync(world.stateFolder, { recursive: true, encoding: 'utf8' })];
-  const isOpen = (name: string) => (statSync(join(world.stateFolder, name), { throwIfNoEntry: false })?.mode ?? 0) & 0o77;
+  const isOpen = (name: string) =>
+    (statSync(join(world.stateFolder, name), { throwIfNoEntry: false })?.mode ?? 0) & 0o77;
   expect(names.filter((name) => !/zsh\/\.z(shrc|profile|login)$/.test(name) && isOpen(name))).toEqual([]);
 });
 
@@ -175,7 +183,8 @@ test('spaces, quotes and letters beyond ASCII may be in every path', async ({ pa
   await world.open([workspace]);
   for (const hasWindow of [true, false]) {
     for (const shell of ['bash', 'zsh']) {
-      const run = (command: string) => world.spawn(shell, ['-c', command], { cwd: workspace, env: { GEMINI_CLI: '1' } });
+      const run = (command: string) =>
+        world.spawn(shell, ['-c', command], { cwd: workspace, env: { GEMINI_CLI: '1' } });
       expect(await run(`echo é > 'ñ ${shell}'`)).toEqual({ code: 0, stdout: '', stderr: '' });
       const [refused] = await Promise.all([run('touch ../ü'), hasWindow && world.answer('deny')]);
       expect(refused).toMatchObject({ code: 126, stderr: expect.stringContaining('~/ü') });
@@ -190,7 +199,7 @@ test('a question goes to the window that holds the workspace, whichever was call
   const shop = world.window;
   const blog = await world.open([world.files.path('../blog')]);
   const call = world.run('touch ~/made', 'bash', { SCOPEGATE_WINDOW: '' });
-  const [question] = await until(() => shop.controls.questions().length > 0 && shop.controls.questions()) || [];
+  const [question] = (await until(() => shop.controls.questions().length > 0 && shop.controls.questions())) || [];
   expect(blog.controls.questions()).toEqual([]);
   shop.controls.answer(question?.id ?? '', { kind: 'deny' });
   expect((await call).code).toBe(126);

@@ -35,7 +35,11 @@ describe.for(['bash', 'zsh'])('%s -c', (shell) => {
     world.files.write({ '~/own/.zshenv': 'echo own\n' });
     const own = world.files.path('~/own');
     const env = { SCOPEGATE_USER_BASH_ENV: `${own}/.zshenv`, SCOPEGATE_USER_ZDOTDIR: own };
-    expect(await world.spawn(shell, ['-c', `touch ${MADE}`], { env })).toEqual({ code: 0, stdout: 'own\n', stderr: '' });
+    expect(await world.spawn(shell, ['-c', `touch ${MADE}`], { env })).toEqual({
+      code: 0,
+      stdout: 'own\n',
+      stderr: '',
+    });
     expect([world.exists(MADE), world.events('action')]).toEqual([true, []]);
   });
 
@@ -71,7 +75,11 @@ describe.for(['bash', 'zsh'])('%s -c', (shell) => {
     await world.run('exec touch mine', shell);
     await world.run('true', shell);
     await until(() => world.events('result').length === 3);
-    expect(world.events('result')).toMatchObject([{ exitCode: 4 }, { changes: [{ kind: 'created' }] }, { exitCode: 0 }]);
+    expect(world.events('result')).toMatchObject([
+      { exitCode: 4 },
+      { changes: [{ kind: 'created' }] },
+      { exitCode: 0 },
+    ]);
   });
 
   test('with no window, runs what is in scope and says how to recover from the rest', async ({ world }) => {
@@ -85,7 +93,10 @@ describe.for(['bash', 'zsh'])('%s -c', (shell) => {
     expect(await until(() => world.events('result')[0])).toMatchObject({ exitCode: 5 });
 
     rmSync(join(world.stateFolder, 'bin/scopegate.cjs'));
-    expect(await world.run('true', shell)).toMatchObject({ code: 126, stderr: expect.stringMatching('not be checked') });
+    expect(await world.run('true', shell)).toMatchObject({
+      code: 126,
+      stderr: expect.stringMatching('not be checked'),
+    });
 
     uninstall(world.stateFolder, world.packageRoot);
     expect((await world.run(`touch ${MADE}`, shell)).code).toBe(0);
@@ -94,7 +105,10 @@ describe.for(['bash', 'zsh'])('%s -c', (shell) => {
 
 test("a person's bash shows no trace of the shim", async ({ world }) => {
   world.files.write({ 'show.sh': 'echo "$_"\n' });
-  for (const args of [['-x', 'show.sh'], ['-xc', 'true']]) {
+  for (const args of [
+    ['-x', 'show.sh'],
+    ['-xc', 'true'],
+  ]) {
     expect(await world.spawn('bash', args)).toEqual(await world.spawn('bash', args, { env: { BASH_ENV: '' } }));
   }
 });

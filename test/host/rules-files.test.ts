@@ -108,14 +108,21 @@ describe('what counts', () => {
 });
 
 describe('no glob can stall a match', () => {
-  test.each(['*a*a*a*a*b', '+(a|aa)b', '+{(a|aa),x}b', '*(*(a))b', '{1..99999999}', '{a,b}'.repeat(30), '**/a/'.repeat(9)])(
-    '%s is refused',
-    (glob) => expect(checkPattern('write', glob)).toHaveProperty('error'),
-  );
+  test.each([
+    '*a*a*a*a*b',
+    '+(a|aa)b',
+    '+{(a|aa),x}b',
+    '*(*(a))b',
+    '{1..99999999}',
+    '{a,b}'.repeat(30),
+    '**/a/'.repeat(9),
+  ])('%s is refused', (glob) => expect(checkPattern('write', glob)).toHaveProperty('error'));
 
   test('nor can very many of them', () => {
     const write = Array.from({ length: 2000 }, (_, index) => `${index}${'{a,b}'.repeat(8)}`);
-    expect(parseRules(JSON.stringify({ deny: { write } })).problems).toMatchObject([{ message: expect.stringContaining('at most 2000') }]);
+    expect(parseRules(JSON.stringify({ deny: { write } })).problems).toMatchObject([
+      { message: expect.stringContaining('at most 2000') },
+    ]);
   });
 
   test('what is let in finishes on the worst paths', () => {

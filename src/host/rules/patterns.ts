@@ -58,7 +58,9 @@ function whyTooCostly(glob: string): string | undefined {
       const groups = [...name.matchAll(/([*+?@!])\(([^)]*)/g)];
       const wildcards = (name.match(/\*+(?!\()/g)?.length ?? 0) + groups.length;
       if (wildcards > MAX_STARS_IN_A_NAME) return `One name has more than ${MAX_STARS_IN_A_NAME} wildcards.`;
-      if (groups.some(([, kind = '', body = '']) => /[([\\]/.test(body) || ('*+'.includes(kind) && isAmbiguous(body)))) {
+      if (
+        groups.some(([, kind = '', body = '']) => /[([\\]/.test(body) || ('*+'.includes(kind) && isAmbiguous(body)))
+      ) {
         return 'This group could take for ever to match. Use braces: *.{js,ts}';
       }
     }

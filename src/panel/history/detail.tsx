@@ -1,7 +1,15 @@
 /** An action in full: what it was, who decided and why, what led to it, and what it changed. */
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { actionText, blockedText, decisionText, duration, effectText, isFileChange, shortPath } from '../../model/narration';
+import {
+  actionText,
+  blockedText,
+  decisionText,
+  duration,
+  effectText,
+  isFileChange,
+  shortPath,
+} from '../../model/narration';
 import { isWithin } from '../../model/paths';
 import type { ActionDetail, ActionRow, Cause } from '../../model/timeline';
 import { ASK_FROM } from '../../model/verdict';

@@ -58,7 +58,10 @@ describe('discarding files', () => {
   pair('git stash -u && git clean -fd', 'git stash -u && git clean -fdx', 'unsaved-work');
   pair('git clean -ndx', 'git clean -dx --force', 'unsaved-work');
   pair('git clean -fdX dist', 'git clean -fdX', 'unsaved-work');
-  pair('git clean -fd -e ideas.md -e drafts -e shortcut -e handbook -e harmless.txt -e "*.patch"', 'git clean -fd -e ideas.md');
+  pair(
+    'git clean -fd -e ideas.md -e drafts -e shortcut -e handbook -e harmless.txt -e "*.patch"',
+    'git clean -fd -e ideas.md',
+  );
   pair('touch lib/new.ts && git clean -f lib', 'touch drafts/new.md && git clean -f drafts', 'unsaved-work');
   pair('git rm -r lib', 'git rm -rf src', 'unsaved-work');
   pair('git rm --cached .vscode/settings.json', 'git rm .vscode/settings.json', 'protected-file');

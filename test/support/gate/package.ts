@@ -10,7 +10,11 @@ export function buildPackage(): string {
   const root = join(realpathSync(mkdtempSync(join(tmpdir(), 'scopegate-package-'))), 'scopegate.scopegate-1.0.0');
   buildSync({
     absWorkingDir: PROJECT,
-    entryPoints: { cli: 'src/cli/main.ts', worker: 'src/gate/worker.ts', window: 'test/support/gate/window-process.ts' },
+    entryPoints: {
+      cli: 'src/cli/main.ts',
+      worker: 'src/gate/worker.ts',
+      window: 'test/support/gate/window-process.ts',
+    },
     bundle: true,
     platform: 'node',
     mainFields: ['module', 'main'],

@@ -55,7 +55,10 @@ class Sync {
     if (args.has('--remove-source-files')) {
       for (const source of sources) {
         if (isRemote(source)) call.report({ kind: 'irreversible', what: `Deletes the files in ${source}.` });
-        else call.remove(entryOf(call, source)?.type === 'folder' ? childOf(source, SOME_PATH) : source, { recursive: true });
+        else
+          call.remove(entryOf(call, source)?.type === 'folder' ? childOf(source, SOME_PATH) : source, {
+            recursive: true,
+          });
       }
     }
     return derived([]);

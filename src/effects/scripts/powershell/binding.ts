@@ -58,7 +58,9 @@ export class Bound {
 export function elementOf(value: Value): Element {
   const [atom] = value;
   const form = atom?.kind === 'builtin' ? /^\(argument (\w+)\)$/.exec(atom.name)?.[1] : undefined;
-  return form && atom?.kind === 'builtin' ? { form: form as Element['form'], value: atom.self ?? [] } : { form: 'value', value };
+  return form && atom?.kind === 'builtin'
+    ? { form: form as Element['form'], value: atom.self ?? [] }
+    : { form: 'value', value };
 }
 
 export function partsOf({ value }: Element): Element[] {
@@ -86,12 +88,20 @@ function spread(bound: Bound, element: Element): Element[] {
 }
 
 function find(signature: Signature, written: string): { name: string; isSwitch: boolean } | undefined {
-  const listed = (names = '', isSwitch = false) => words(names).map((entry) => ({ spellings: entry.split('|'), isSwitch }));
-  const [own = [], common = []] = [signature, COMMON].map(({ places, values, switches }) => [...listed(places), ...listed(values), ...listed(switches, true)]);
+  const listed = (names = '', isSwitch = false) =>
+    words(names).map((entry) => ({ spellings: entry.split('|'), isSwitch }));
+  const [own = [], common = []] = [signature, COMMON].map(({ places, values, switches }) => [
+    ...listed(places),
+    ...listed(values),
+    ...listed(switches, true),
+  ]);
   const exact = [...own, ...common].filter(({ spellings }) => spellings.includes(written));
-  const starting = (all: typeof own) => all.filter(({ spellings }) => spellings.some((each) => each.startsWith(written)));
+  const starting = (all: typeof own) =>
+    all.filter(({ spellings }) => spellings.some((each) => each.startsWith(written)));
   const [match, other] = [exact, starting(own), starting(common)].find((all) => all.length > 0) ?? [];
-  return match && (!other || exact.length > 0) ? { name: match.spellings[0] as string, isSwitch: match.isSwitch } : undefined;
+  return match && (!other || exact.length > 0)
+    ? { name: match.spellings[0] as string, isSwitch: match.isSwitch }
+    : undefined;
 }
 
 export function bind(bound: Bound, signature: Signature, given: Element[]): Bound {
@@ -109,7 +119,10 @@ export function bind(bound: Bound, signature: Signature, given: Element[]): Boun
       if (found) named.set(found.name, join(bound.get(found.name), value ? plainValue(site, value) : TRUE));
       else bound.strange.push(written);
       if (!found && value) bound.extra.push(plainValue(site, value));
-    } else if (element.form === 'bare' && element.value.some((atom) => atom.kind === 'text' && /^-[a-z]/i.test(atom.text))) {
+    } else if (
+      element.form === 'bare' &&
+      element.value.some((atom) => atom.kind === 'text' && /^-[a-z]/i.test(atom.text))
+    ) {
       bound.strange.push(word ?? 'that are only known when it runs');
     } else placed.push(plainValue(site, element));
   }

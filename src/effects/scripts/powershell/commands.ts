@@ -25,7 +25,13 @@ const OLD_ALIASES = /^(curl|wget|sc)$/;
 const VARIABLE_PARAMETERS = 'errorvariable warningvariable informationvariable outvariable pipelinevariable variable';
 
 const CMDLETS = new Map<string, Cmdlet>(
-  [FILE_CMDLETS, READING_CMDLETS, PIPELINE_CMDLETS, SYSTEM_CMDLETS, { 'Invoke-Expression iex': { places: 'command', does: evaluate } }]
+  [
+    FILE_CMDLETS,
+    READING_CMDLETS,
+    PIPELINE_CMDLETS,
+    SYSTEM_CMDLETS,
+    { 'Invoke-Expression iex': { places: 'command', does: evaluate } },
+  ]
     .flatMap((table) => Object.entries(table))
     .flatMap(([names, cmdlet]) => words(names.toLowerCase()).map((name): [string, Cmdlet] => [name, cmdlet])),
 );
@@ -52,8 +58,10 @@ function evaluate(bound: Bound): Value {
 
 function runCmdlet(bound: Bound, name: string, cmdlet: Cmdlet): Value {
   const { site, scope } = bound;
-  if (!cmdlet.open && bound.strange.length > 0) site.world.unknown(`gives ${name} parameters that are not understood: ${bound.strange.join(', ')}`);
-  else if (!cmdlet.open && bound.extra.length > 0) site.world.unknown(`gives ${name} more arguments than are understood`);
+  if (!cmdlet.open && bound.strange.length > 0)
+    site.world.unknown(`gives ${name} parameters that are not understood: ${bound.strange.join(', ')}`);
+  else if (!cmdlet.open && bound.extra.length > 0)
+    site.world.unknown(`gives ${name} more arguments than are understood`);
   const isRehearsal = cmdlet.changes && isOfType(bound.get('whatif'), 'true');
   const result = (isRehearsal ? undefined : cmdlet.does(bound)) ?? site.list([]);
   const variables = bound.get(...words(VARIABLE_PARAMETERS));
@@ -69,14 +77,18 @@ function callBlock(bound: Bound, closure: Closure, elements: Element[], isDotted
   const { site, scope } = bound;
   const names = (isSwitch: boolean): string =>
     closure.node.parameters
-      .filter(({ fallback, rest }) => !rest && (fallback?.kind === 'literal' && fallback.value.type === 'false') === isSwitch)
+      .filter(
+        ({ fallback, rest }) => !rest && (fallback?.kind === 'literal' && fallback.value.type === 'false') === isSwitch,
+      )
       .map(({ target }) => (target.kind === 'name' ? target.name.slice(1) : ''))
       .join(' ');
   const own = bind(new Bound(site, scope, []), { places: names(false), switches: names(true) }, elements);
   // What it is fed may come out again, by way of `$input`.
   site.world.print(bound.input);
   if (isDotted) return site.list([], runHere(site, scope, [closure]));
-  const declared = closure.node.parameters.flatMap(({ target, rest }) => (target.kind === 'name' && !rest ? [target.name] : []));
+  const declared = closure.node.parameters.flatMap(({ target, rest }) =>
+    target.kind === 'name' && !rest ? [target.name] : [],
+  );
   // An argument that could not be placed may have gone to any of them.
   const isSure = own.strange.length === 0;
   const named = declared.flatMap((name): [string, Value][] => {
@@ -84,7 +96,11 @@ function callBlock(bound: Bound, closure: Closure, elements: Element[], isDotted
     return value ? [[name, value]] : [];
   });
   site.reader.evaluator.scope = scope;
-  return site.reader.calls.enter(closure, { args: isSure ? own.extra : [], more: isSure ? [] : DATA, named: new Map(named) });
+  return site.reader.calls.enter(closure, {
+    args: isSure ? own.extra : [],
+    more: isSure ? [] : DATA,
+    named: new Map(named),
+  });
 }
 
 function runScriptFile(bound: Bound, word: string, elements: Element[], isDotted: boolean): Value {
@@ -95,7 +111,8 @@ function runScriptFile(bound: Bound, word: string, elements: Element[], isDotted
       const module = { call, path, folder: parentOf(path), isMain: false };
       site.reader.within(module, () => {
         const node = parsed(site, source);
-        if (node) outputs.push(callBlock(bound, { kind: 'closure', node, scope: { ...scope, module } }, elements, isDotted));
+        if (node)
+          outputs.push(callBlock(bound, { kind: 'closure', node, scope: { ...scope, module } }, elements, isDotted));
       });
       return undefined;
     });
@@ -113,13 +130,22 @@ function runNamed(bound: Bound, word: string, elements: Element[], isDotted: boo
   if (!cmdlet && results.length === defined.length) return joinAll(results);
   if (name.endsWith('.ps1')) return runScriptFile(bound, word, elements, isDotted);
   const own = cmdlet && bind(new Bound(site, scope, input), cmdlet, elements);
-  const isDoubtful = OLD_ALIASES.test(name) || (WINDOWS_ALIASES.test(name) && site.world.call.scope.platform !== 'win32');
+  const isDoubtful =
+    OLD_ALIASES.test(name) || (WINDOWS_ALIASES.test(name) && site.world.call.scope.platform !== 'win32');
   const written = elements.flatMap(({ form, value }) => (form === 'value' ? [] : (knownText(value) ?? [])));
   // The native program would refuse `-Recurse`, so only the cmdlet can be meant.
-  const isCmdlet = !isDoubtful || (own?.strange.length === 0 && written.some((each) => /^-[A-Z][a-z]{2,}|^-(recurse|force|path)$/.test(each)));
-  const mayBeCmdlet = isCmdlet || (!OLD_ALIASES.test(name) && own?.strange.length === 0 && own.extra.length === 0 && (input.length > 0 || written.some((each) => each.includes('\\'))));
+  const isCmdlet =
+    !isDoubtful ||
+    (own?.strange.length === 0 && written.some((each) => /^-[A-Z][a-z]{2,}|^-(recurse|force|path)$/.test(each)));
+  const mayBeCmdlet =
+    isCmdlet ||
+    (!OLD_ALIASES.test(name) &&
+      own?.strange.length === 0 &&
+      own.extra.length === 0 &&
+      (input.length > 0 || written.some((each) => each.includes('\\'))));
   if (cmdlet && own && mayBeCmdlet) results.push(runCmdlet(own, word, cmdlet));
-  if (!cmdlet || !isCmdlet) results.push(runNative(site, /[\\/]/.test(word) ? spelled(site, word) : word, elements, input));
+  if (!cmdlet || !isCmdlet)
+    results.push(runNative(site, /[\\/]/.test(word) ? spelled(site, word) : word, elements, input));
   return joinAll(results);
 }
 
@@ -135,12 +161,16 @@ function command(site: Site, isDotted: boolean): Value {
     site.world.unknown('runs a command that is only known when it runs');
     return DATA;
   };
-  return joinAll(choices.map((atom) => (choices.length > 1 ? site.reader.variables.perhaps(() => run(atom)) : run(atom))));
+  return joinAll(
+    choices.map((atom) => (choices.length > 1 ? site.reader.variables.perhaps(() => run(atom)) : run(atom))),
+  );
 }
 
 /** The script as a whole, with the arguments that the shell was started with. */
 function script(site: Site): Value {
-  const elements = site.reader.argv.map((word): Element => ({ form: /^-[a-z]\w*$/i.test(word) ? 'parameter' : 'bare', value: [text(word)] }));
+  const elements = site.reader.argv.map(
+    (word): Element => ({ form: /^-[a-z]\w*$/i.test(word) ? 'parameter' : 'bare', value: [text(word)] }),
+  );
   const bound = new Bound(site, site.reader.evaluator.scope as Scope, []);
   return callBlock(bound, closuresOf(site.arg(0))[0] as Closure, elements, false);
 }

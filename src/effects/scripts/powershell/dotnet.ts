@@ -13,7 +13,9 @@ import { literalPaths, stringOf } from './values';
 function pathAt(site: Site, position: number): Value {
   const { cwd } = site.reader.main.call;
   const paths = literalPaths(site, site.arg(position));
-  const fromStart = paths.filter((atom) => !/^(\/|\w:|\uFDD0)/.test(atom.text)).map((atom) => text(`${cwd}/${atom.text}`));
+  const fromStart = paths
+    .filter((atom) => !/^(\/|\w:|\uFDD0)/.test(atom.text))
+    .map((atom) => text(`${cwd}/${atom.text}`));
   return paths.length > 0 ? [...paths, ...fromStart] : DATA;
 }
 
@@ -32,10 +34,19 @@ const scopeOf = (site: Site): Scope => site.reader.evaluator.scope as Scope;
 
 /** On a file, `Replace` swaps two files. It takes the same number of arguments as a string's. */
 const replace: Model = (site) => {
-  if (textsOf(site.self).some((atom) => atom.type === 'path' || (atom.type === 'data' && atom.sources.includes('listing')))) {
+  if (
+    textsOf(site.self).some(
+      (atom) => atom.type === 'path' || (atom.type === 'data' && atom.sources.includes('listing')),
+    )
+  ) {
     site.world.unknown('calls Replace on a file');
   }
-  return textMethod(2, ifKnown((content, old = '', fresh = '') => (old && content.length * fresh.length < 1e7 ? content.split(old).join(fresh) : undefined)))(site);
+  return textMethod(
+    2,
+    ifKnown((content, old = '', fresh = '') =>
+      old && content.length * fresh.length < 1e7 ? content.split(old).join(fresh) : undefined,
+    ),
+  )(site);
 };
 
 export const DOTNET: Table = {
@@ -44,16 +55,20 @@ export const DOTNET: Table = {
   '[bool] [boolean] [switch]': gives(BOOLEAN),
   '[void]': inert((site) => site.ignore(site.list([]))),
   '[pscustomobject] [psobject] [ordered] [hashtable] [object]': inert(first),
-  '[array] [string[]] [object[]] [collections.arraylist] [collections.generic.list]': inert((site) => copyOf(site, site.arg(0))),
+  '[array] [string[]] [object[]] [collections.arraylist] [collections.generic.list]': inert((site) =>
+    copyOf(site, site.arg(0)),
+  ),
   '[collections.arraylist] [collections.generic.list]: new': (site) => copyOf(site, site.arg(0)),
   [`[char] [char[]] [byte[]] [int[]] [math] [regex] [datetime] [datetimeoffset] [timespan] [version] [guid] [uri] [xml] [convert]
     [text.encoding] [text.utf8encoding] [text.stringbuilder] [bitconverter] [stringcomparison] [stringsplitoptions]
-    [diagnostics.stopwatch] [collections.generic.hashset] [collections.generic.queue] [collections.generic.dictionary]`]: PURE,
+    [diagnostics.stopwatch] [collections.generic.hashset] [collections.generic.queue] [collections.generic.dictionary]`]:
+    PURE,
   '[guid].newguid': gives(A_NAME),
   '[console]: outputencoding inputencoding': { ...PLAIN, assignable: true },
   '[console]: write writeline': prints,
   '[environment]: newline osversion machinename username processorcount is64bitprocess version': PLAIN,
-  '[environment].getenvironmentvariable': (site) => site.ignore(site.reader.members.index([site.world.environment], site.arg(0))),
+  '[environment].getenvironmentvariable': (site) =>
+    site.ignore(site.reader.members.index([site.world.environment], site.arg(0))),
   '[environment].setenvironmentvariable': (site) => {
     if (site.count === 2 || /^process$/i.test(knownText(site.arg(2)) ?? '')) {
       return site.reader.members.setIndex([site.world.environment], site.arg(0), site.arg(1));
@@ -70,7 +85,12 @@ export const DOTNET: Table = {
   '[io.file] [io.directory]: move': (site) => site.world.transfer('move', pathAt(site, 0), pathAt(site, 1)),
   '[io.file].copy': (site) => site.world.transfer('copy', pathAt(site, 0), pathAt(site, 1)),
   '[io.directory].createdirectory': (site) => site.world.makeFolder(pathAt(site, 0)),
-  '[io.path].combine': (site) => combine(site.reader, site.from(0).items.map((part) => stringOf(site, part)), (...parts) => appendPaths(...parts.map((part) => part.replaceAll('\\', '/')))),
+  '[io.path].combine': (site) =>
+    combine(
+      site.reader,
+      site.from(0).items.map((part) => stringOf(site, part)),
+      (...parts) => appendPaths(...parts.map((part) => part.replaceAll('\\', '/'))),
+    ),
   '[io.path].gettemppath': (site) => [text(`${tempFolder(site)}/`)],
   '[io.path].gettempfilename': (site) => {
     const path = [text(`${tempFolder(site)}/tmp${FRESH}.tmp`)];
@@ -78,14 +98,21 @@ export const DOTNET: Table = {
     return path;
   },
   '[io.path].getrandomfilename': gives([text(FRESH)]),
-  '[io.path]: getfilename getfilenamewithoutextension getextension getdirectoryname getfullpath getrelativepath changeextension': LOOKS,
+  '[io.path]: getfilename getfilenamewithoutextension getextension getdirectoryname getfullpath getrelativepath changeextension':
+    LOOKS,
   '[management.automation.language.parser].parsefile': (site) => site.world.read(pathAt(site, 0)),
   '[management.automation.language.parser].parseinput': LOOKS,
 
   'any.foreach': (site) => forEach(site, scopeOf(site), site.self, site.arg(0)),
-  'any.where': (site) => (site.count === 1 ? where(site, scopeOf(site), site.self, site.arg(0)) : site.reader.escapes.absorb(where(site, scopeOf(site), site.self, site.arg(0)).concat(site.self))),
+  'any.where': (site) =>
+    site.count === 1
+      ? where(site, scopeOf(site), site.self, site.arg(0))
+      : site.reader.escapes.absorb(where(site, scopeOf(site), site.self, site.arg(0)).concat(site.self)),
   'text.trim': trim,
-  'text.tostring': (site) => (site.count === 0 && isOfType(site.self, 'string', 'path') ? textsOf(site.self).map((atom) => text(atom.text, 'string', atom.sources)) : site.shown()),
+  'text.tostring': (site) =>
+    site.count === 0 && isOfType(site.self, 'string', 'path')
+      ? textsOf(site.self).map((atom) => text(atom.text, 'string', atom.sources))
+      : site.shown(),
   'text.replace': replace,
   'list.add': append,
   'list.addrange': (site) => appendAll(site, site.self, site.arg(0)),

@@ -10,22 +10,43 @@ import { concatenated, itemsOf, stringOf } from './values';
 /** PowerShell expands `~` and wildcards itself, or on Windows the program does. Git's own wildcards reach further. */
 function expanded(site: Site, value: Value, program: string): Value[] {
   const { scope } = site.world.call;
-  const words = textsOf(stringOf(site, value)).map((atom) => ({ ...atom, text: atom.text.replace(/^~(?=[\\/]|$)/, () => scope.home) }));
+  const words = textsOf(stringOf(site, value)).map((atom) => ({
+    ...atom,
+    text: atom.text.replace(/^~(?=[\\/]|$)/, () => scope.home),
+  }));
   const [only] = words;
-  if (!words.some((atom) => /[*?[]/.test(atom.text) && atom.type !== 'path' && !atom.text.startsWith('-'))) return [words];
+  if (!words.some((atom) => /[*?[]/.test(atom.text) && atom.type !== 'path' && !atom.text.startsWith('-')))
+    return [words];
   if (scope.platform === 'win32' && /^git(\.exe)?$/i.test(program)) return [words];
   if (!only || words.length > 1) return [data(sourcesOf(words))];
-  const matches = isWild(only.text) ? [] : expandGlob(site.reader, only.text, { ignoreCase: true, dot: scope.platform === 'win32' });
+  const matches = isWild(only.text)
+    ? []
+    : expandGlob(site.reader, only.text, { ignoreCase: true, dot: scope.platform === 'win32' });
   return matches.length > 0 ? matches.map((path) => [text(path)]) : [words];
 }
 
 function argumentsOf(site: Site, element: Element, program: string): Value[] {
-  const parts = (): Value[] => partsOf(element).map((part) => joinAll(argumentsOf(site, part.form === 'bare' ? { ...part, form: 'quoted' } : part, program)));
-  if (element.form === 'attached') return [concatenated(site, parts().flatMap((part, at) => (at > 0 ? [[text(':')], part] : [part])))];
+  const parts = (): Value[] =>
+    partsOf(element).map((part) =>
+      joinAll(argumentsOf(site, part.form === 'bare' ? { ...part, form: 'quoted' } : part, program)),
+    );
+  if (element.form === 'attached')
+    return [
+      concatenated(
+        site,
+        parts().flatMap((part, at) => (at > 0 ? [[text(':')], part] : [part])),
+      ),
+    ];
   if (element.form === 'commas' && partsOf(element).every(({ value }) => itemsOf(value)?.[0] === value)) {
-    return [concatenated(site, parts().flatMap((part, at) => (at > 0 ? [[text(',')], part] : [part])))];
+    return [
+      concatenated(
+        site,
+        parts().flatMap((part, at) => (at > 0 ? [[text(',')], part] : [part])),
+      ),
+    ];
   }
-  if (element.form === 'commas' || element.form === 'spaced') return partsOf(element).flatMap((part) => argumentsOf(site, part, program));
+  if (element.form === 'commas' || element.form === 'spaced')
+    return partsOf(element).flatMap((part) => argumentsOf(site, part, program));
   if (element.form === 'quoted' || element.form === 'parameter') return [stringOf(site, element.value)];
   const items = itemsOf(element.value);
   if (items) return items.flatMap((item) => (isOfType(item, 'none') ? [] : expanded(site, item, program)));
@@ -49,6 +70,12 @@ export function runNative(site: Site, program: string, elements: Element[], inpu
   const argv = site.list([[text(program)], ...elements.flatMap((element) => argumentsOf(site, element, program))]);
   const lines = itemsOf(input);
   const isText = input.length > 0 && lines?.every((line) => isOfType(line, 'string'));
-  const fed = isText && lines ? concatenated(site, lines.flatMap((line) => [line, [text('\n')]])) : input;
+  const fed =
+    isText && lines
+      ? concatenated(
+          site,
+          lines.flatMap((line) => [line, [text('\n')]]),
+        )
+      : input;
   return linesOf(site, runProgram(site, argv, { input: fed, folder, isCaptured: true }));
 }

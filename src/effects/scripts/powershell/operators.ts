@@ -50,10 +50,22 @@ export function propertyOf(site: Site, object: Value, written: string): Value {
   const name = written.toLowerCase();
   return joinAll(
     object.map((atom): Value => {
-      if (name === 'count' || name === 'length') return atom.kind === 'struct' ? join(NUMBER, fieldOf(site, atom, name)) : NUMBER;
-      if (atom.kind === 'list') return site.list([], site.elements(propertyOf(site, site.elements([atom]).filter((inner) => inner !== atom), name)));
+      if (name === 'count' || name === 'length')
+        return atom.kind === 'struct' ? join(NUMBER, fieldOf(site, atom, name)) : NUMBER;
+      if (atom.kind === 'list')
+        return site.list(
+          [],
+          site.elements(
+            propertyOf(
+              site,
+              site.elements([atom]).filter((inner) => inner !== atom),
+              name,
+            ),
+          ),
+        );
       if (atom.kind === 'struct') {
-        if (name === 'keys' || name === 'values') return site.list([], name === 'keys' ? members.keys(atom) : members.anyField(atom));
+        if (name === 'keys' || name === 'values')
+          return site.list([], name === 'keys' ? members.keys(atom) : members.anyField(atom));
         // Every object has members that are none of its keys.
         return name.startsWith('ps') ? escapes.absorb([atom]) : fieldOf(site, atom, name);
       }
@@ -73,7 +85,9 @@ const index: Model = (site) => {
     object.map((atom) => {
       if (atom.kind === 'struct' && name !== undefined) return fieldOf(site, atom, name);
       // Several positions give a list.
-      return isOfType(key, 'number') ? site.reader.members.index([atom], key) : site.reader.escapes.look([atom, ...key]);
+      return isOfType(key, 'number')
+        ? site.reader.members.index([atom], key)
+        : site.reader.escapes.look([atom, ...key]);
     }),
   );
 };
@@ -91,7 +105,9 @@ const test: Model = (site) => {
   const [operator = '', left, right] = [knownText(site.arg(0)), site.arg(1), site.arg(2)];
   if (/contains$|in$|xor$/.test(operator)) return BOOLEAN;
   if (!isOfType(left, 'string', 'path', 'number', 'true', 'false', 'none')) {
-    const kept = site.reader.escapes.sources(left).filter((source) => !/^secret:\w+$/.test(source) || left.some((atom) => atom.kind !== 'text'));
+    const kept = site.reader.escapes
+      .sources(left)
+      .filter((source) => !/^secret:\w+$/.test(source) || left.some((atom) => atom.kind !== 'text'));
     return left.every((atom) => atom.kind === 'list') ? site.list([], site.elements(left)) : data(kept);
   }
   const other = isOfType(right, 'string') ? knownText(right) : undefined;
@@ -107,8 +123,12 @@ const test: Model = (site) => {
 const format: Model = (site) => {
   const [template, args] = [knownText(site.arg(0)), itemsOf(site.arg(1))];
   const pieces = template?.split(/\{(\d)\}/) ?? [];
-  if (!args || template === undefined || pieces.some((piece) => /[{}]/.test(piece))) return site.reader.escapes.look(join(site.arg(0), site.arg(1)));
-  return concatenated(site, pieces.map((piece, at) => (at % 2 ? (args[Number(piece)] ?? DATA) : [text(piece)])));
+  if (!args || template === undefined || pieces.some((piece) => /[{}]/.test(piece)))
+    return site.reader.escapes.look(join(site.arg(0), site.arg(1)));
+  return concatenated(
+    site,
+    pieces.map((piece, at) => (at % 2 ? (args[Number(piece)] ?? DATA) : [text(piece)])),
+  );
 };
 
 /** The text that a regular expression stands for, if it has no operator in it. */
@@ -120,13 +140,22 @@ function plainPattern(value: Value | undefined): string | undefined {
 const replace: Model = (site) => {
   const [pattern, replacement = [text('')]] = itemsOf(site.arg(1)) ?? [];
   const [old, fresh] = [plainPattern(pattern), knownText(replacement)];
-  const isPlain = old !== undefined && fresh !== undefined && !fresh.includes('$') && fresh.length < 100 && isOfType(site.arg(0), 'string');
+  const isPlain =
+    old !== undefined &&
+    fresh !== undefined &&
+    !fresh.includes('$') &&
+    fresh.length < 100 &&
+    isOfType(site.arg(0), 'string');
   if (!isPlain) return site.reader.escapes.look(join(site.arg(0), site.arg(1)));
-  return combine(site.reader, [site.arg(0)], (content) => (isKnown(content) ? content.split(old).join(fresh) : undefined));
+  return combine(site.reader, [site.arg(0)], (content) =>
+    isKnown(content) ? content.split(old).join(fresh) : undefined,
+  );
 };
 
 const array: Model = (site) => {
-  const parts = site.from(0).items.map((value) => (value.every((atom) => atom.kind !== 'list') ? site.list([value]) : value));
+  const parts = site
+    .from(0)
+    .items.map((value) => (value.every((atom) => atom.kind !== 'list') ? site.list([value]) : value));
   return copyOf(site, ...parts);
 };
 
@@ -159,7 +188,9 @@ export const OPERATORS: Table = {
   '(-split)': (site) => {
     const separator = isOfType(site.arg(0), 'string') ? plainPattern(site.arg(1)) : undefined;
     const isExact = separator !== undefined && knownText(site.arg(0)) !== undefined;
-    return isExact ? splitBy(site, (content) => content.split(separator), site.arg(0)) : site.reader.escapes.look(join(site.arg(0), site.arg(1)));
+    return isExact
+      ? splitBy(site, (content) => content.split(separator), site.arg(0))
+      : site.reader.escapes.look(join(site.arg(0), site.arg(1)));
   },
   '(array)': array,
   '(index)': index,
@@ -196,7 +227,9 @@ export const OPERATORS: Table = {
   $lastexitcode: constant(NUMBER),
   $pid: constant([text(OWN_PID, 'number')]),
   $home: { value: (reader) => [text(reader.world.call.scope.home)] },
-  $pwd: { value: (reader) => textsOf(reader.variables.get(reader.world.folder)).map((atom) => text(atom.text, 'path')) },
+  $pwd: {
+    value: (reader) => textsOf(reader.variables.get(reader.world.folder)).map((atom) => text(atom.text, 'path')),
+  },
   $psscriptroot: { value: ({ module }) => [text(module.path === undefined ? '' : module.folder)] },
   $pscommandpath: { value: ({ module }) => [text(module.path ?? '')] },
   '$matches $input': { value: (reader) => reader.world.anythingRead() },

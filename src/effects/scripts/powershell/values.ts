@@ -28,7 +28,10 @@ export function stringOf(site: Site, value: Value): Value {
 }
 
 export function concatenated(site: Site, values: Value[]): Value {
-  return concatenate(site.reader, values.map((value) => stringOf(site, value)));
+  return concatenate(
+    site.reader,
+    values.map((value) => stringOf(site, value)),
+  );
 }
 
 export function matchesWildcard(content: string, pattern: string): boolean | undefined {
@@ -39,7 +42,12 @@ export function matchesWildcard(content: string, pattern: string): boolean | und
 
 /** `Env:`, `HKLM:` and the like, in lower case. Undefined for a file's path. */
 export function driveOf(word: string): string | undefined {
-  return /^([\w.\\]{2,}):/.exec(word)?.[1]?.toLowerCase().replace(/^.*\\.*$/, '') || (word.includes('::') ? 'provider' : undefined);
+  return (
+    /^([\w.\\]{2,}):/
+      .exec(word)?.[1]
+      ?.toLowerCase()
+      .replace(/^.*\\.*$/, '') || (word.includes('::') ? 'provider' : undefined)
+  );
 }
 
 /** A path as cmdlets read it on every system: either slash will do, and `~` is the home. */
@@ -49,12 +57,21 @@ export function spelled(site: Site, word: string): string {
   const path = word.replaceAll('\\', '/').replace(/^\/\/[?.]\/(?=[A-Za-z]:\/|\/)/, '');
   if (/^~(\/|$)/.test(path)) return scope.home + path.slice(1);
   // Off Windows, a drive means that this is Windows PowerShell, started from WSL.
-  return scope.platform === 'win32' ? path : path.replace(/^([A-Za-z]):\/?/, (_, drive) => `/mnt/${drive.toLowerCase()}/`);
+  return scope.platform === 'win32'
+    ? path
+    : path.replace(/^([A-Za-z]):\/?/, (_, drive) => `/mnt/${drive.toLowerCase()}/`);
 }
 
 export function literalPaths(site: Site, value: Value): Text[] {
-  const texts = textsOf(stringOf(site, site.elements(value).filter((atom) => atom.kind !== 'text' || atom.type !== 'none')));
-  return texts.filter((atom) => atom.text !== '').map((atom) => text(spelled(site, atom.text), atom.type, atom.sources));
+  const texts = textsOf(
+    stringOf(
+      site,
+      site.elements(value).filter((atom) => atom.kind !== 'text' || atom.type !== 'none'),
+    ),
+  );
+  return texts
+    .filter((atom) => atom.text !== '')
+    .map((atom) => text(spelled(site, atom.text), atom.type, atom.sources));
 }
 
 /** With wildcards expanded. What a listing gave is already a file, whatever its name. */

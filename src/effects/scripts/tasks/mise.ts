@@ -1,6 +1,7 @@
 /** Follows mise's tasks, from its TOML files and from its folders of scripts. */
-import { matcherFor } from '../../../shell/pattern';
+
 import { childOf, upFrom } from '../../../model/paths';
+import { matcherFor } from '../../../shell/pattern';
 import { UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import { isTable, listAt, readTasks, type Table, tableAt, textAt, textOf, textsAt, toml } from './manifest';

@@ -1,6 +1,7 @@
 /** A JavaScript project: its packages and their scripts. */
-import { matcherFor } from '../../../shell/pattern';
+
 import { childOf, isWithin, nameOf, parentOf, upFrom } from '../../../model/paths';
+import { matcherFor } from '../../../shell/pattern';
 import { isKnown, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import { json, nearest, readTasks, type Table, tableAt, textAt, textOf, textsAt, yaml } from './manifest';

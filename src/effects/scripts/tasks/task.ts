@@ -1,7 +1,7 @@
 /** What all task runners share: following one task's commands. */
 import { nameOf, parentOf } from '../../../model/paths';
-import { isKnown, quote, type Stream, SECRET, showText } from '../../../shell/text';
 import { matcherFor } from '../../../shell/pattern';
+import { isKnown, quote, SECRET, type Stream, showText } from '../../../shell/text';
 import { isCredentialName } from '../../../shell/variables';
 import type { Call } from '../../call';
 

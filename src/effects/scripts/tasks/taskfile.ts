@@ -1,7 +1,8 @@
 /** Follows the tasks of a Taskfile. Of its templates, only variables and their defaults are worked out. */
-import { matcherFor } from '../../../shell/pattern';
+
 import { LIMITS, TooLarge } from '../../../model/limits';
 import { parentOf } from '../../../model/paths';
+import { matcherFor } from '../../../shell/pattern';
 import { UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import { fileIn, isTable, listAt, readTasks, type Table, tableAt, textAt, textsAt, valueAt, yaml } from './manifest';

@@ -46,19 +46,28 @@ export function isIncluded(bound: Bound, path: string): boolean {
     if (!isOfType(patterns, 'string')) return true;
     // On Windows, `*.*` and `name.*` also match names with no dot, and `*.htm` longer extensions.
     const widen = (pattern: string): string =>
-      parameter === 'filter' && bound.site.world.call.scope.platform === 'win32' ? pattern.replace(/\.\*$|(?<=\.\w{3})$/, '*') : pattern;
-    return textsOf(patterns).some((atom) => matchesWildcard(nameOf(path), widen(atom.text.replace(/^\*\.\*$/, '*'))) !== false);
+      parameter === 'filter' && bound.site.world.call.scope.platform === 'win32'
+        ? pattern.replace(/\.\*$|(?<=\.\w{3})$/, '*')
+        : pattern;
+    return textsOf(patterns).some(
+      (atom) => matchesWildcard(nameOf(path), widen(atom.text.replace(/^\*\.\*$/, '*'))) !== false,
+    );
   });
 }
 
 export function isExcluded(bound: Bound, path: string): boolean {
   const given = bound.get('exclude');
   const patterns = given.length === 1 && given[0]?.kind === 'list' ? given[0].items : [given];
-  return patterns.some((pattern) => isOfType(pattern, 'string') && textsOf(pattern).every((atom) => matchesWildcard(nameOf(path), atom.text)));
+  return patterns.some(
+    (pattern) =>
+      isOfType(pattern, 'string') && textsOf(pattern).every((atom) => matchesWildcard(nameOf(path), atom.text)),
+  );
 }
 
 /** Files and folders as objects, which stand for their full paths. */
 export function itemsAt(bound: Bound, paths: Value): Text[] {
   const { world } = bound.site;
-  return textsOf(paths).flatMap((atom) => world.absolute([atom]).map((path) => text(path.replace(/\/\.(?=\/|$)/g, ''), 'path', atom.sources)));
+  return textsOf(paths).flatMap((atom) =>
+    world.absolute([atom]).map((path) => text(path.replace(/\/\.(?=\/|$)/g, ''), 'path', atom.sources)),
+  );
 }

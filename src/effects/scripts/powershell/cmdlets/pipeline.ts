@@ -9,11 +9,16 @@ import { closuresOf, runHere } from '../values';
 import type { Cmdlet, Cmdlets } from './cmdlet';
 
 /** A name after ForEach-Object may be a method, such as Delete. These are not. */
-const PROPERTIES = /^(full|base|directory|file|process)?name$|^(path|length|count|extension|line|linenumber|value|key|id|source|version|trim|tostring|tolower|toupper)$/i;
+const PROPERTIES =
+  /^(full|base|directory|file|process)?name$|^(path|length|count|extension|line|linenumber|value|key|id|source|version|trim|tostring|tolower|toupper)$/i;
 
 export function forEach(site: Site, scope: Scope, input: Value, blocks: Value): Value {
   const member = knownText(blocks);
-  if (member !== undefined && PROPERTIES.test(member)) return site.list([], /^t[ro]/i.test(member) ? site.reader.escapes.look(input) : propertyOf(site, site.elements(input), member));
+  if (member !== undefined && PROPERTIES.test(member))
+    return site.list(
+      [],
+      /^t[ro]/i.test(member) ? site.reader.escapes.look(input) : propertyOf(site, site.elements(input), member),
+    );
   const outputs: Value[] = [];
   site.reader.evaluator.forEach(input, (element) => outputs.push(runHere(site, scope, blocks, element)));
   return site.list([], joinAll(outputs));
@@ -24,7 +29,9 @@ export function where(site: Site, scope: Scope, input: Value, test: Value): Valu
   site.reader.evaluator.forEach(input, (element) => {
     const answer = runHere(site, scope, test, element);
     // Two answers are a list, which is true whatever they are.
-    const isSingle = closuresOf(test).every(({ node }) => node.body.kind === 'block' && node.body.body.length === 1 && node.body.body[0]?.kind === 'yield');
+    const isSingle = closuresOf(test).every(
+      ({ node }) => node.body.kind === 'block' && node.body.body.length === 1 && node.body.body[0]?.kind === 'yield',
+    );
     if (!isSingle || !isOfType(answer, 'false') || truthOf(answer) !== false) kept.push(element);
   });
   return site.list([], joinAll(kept));
@@ -38,7 +45,9 @@ function inputOf(bound: Bound): Value {
 function calculated(bound: Bound): Value {
   const { site, scope } = bound;
   const given = site.elements(joinAll([...bound.named.values(), ...bound.extra]));
-  const blocks = closuresOf(given.flatMap((atom) => (atom.kind === 'struct' ? site.reader.members.anyField(atom) : [atom])));
+  const blocks = closuresOf(
+    given.flatMap((atom) => (atom.kind === 'struct' ? site.reader.members.anyField(atom) : [atom])),
+  );
   const outputs = blocks.map((block) => forEach(site, scope, inputOf(bound), [block]));
   const plain = given.filter((atom) => atom.kind === 'text');
   return site.reader.escapes.look(joinAll([inputOf(bound), plain, ...outputs]));
@@ -54,7 +63,11 @@ const PICKS: Cmdlet = {
   },
 };
 
-const SHOWS: Cmdlet = { open: true, does: ({ site, ...bound }) => site.reader.escapes.look(joinAll([bound.input, ...bound.named.values(), ...bound.extra])) };
+const SHOWS: Cmdlet = {
+  open: true,
+  does: ({ site, ...bound }) =>
+    site.reader.escapes.look(joinAll([bound.input, ...bound.named.values(), ...bound.extra])),
+};
 
 export const PIPELINE_CMDLETS: Cmdlets = {
   'ForEach-Object foreach %': {
@@ -85,12 +98,16 @@ export const PIPELINE_CMDLETS: Cmdlets = {
     does: (bound) => {
       const { site } = bound;
       const expanded = knownText(bound.get('expandproperty'));
-      if (bound.named.has('property') || (bound.named.has('expandproperty') && expanded === undefined)) return calculated(bound);
+      if (bound.named.has('property') || (bound.named.has('expandproperty') && expanded === undefined))
+        return calculated(bound);
       const elements = site.elements(inputOf(bound));
       return site.list([], expanded === undefined ? elements : site.elements(propertyOf(site, elements, expanded)));
     },
   },
-  'Group-Object group Compare-Object compare diff Format-Table ft Format-List fl Format-Wide fw Format-Custom': { ...PICKS, does: calculated },
+  'Group-Object group Compare-Object compare diff Format-Table ft Format-List fl Format-Wide fw Format-Custom': {
+    ...PICKS,
+    does: calculated,
+  },
   'Measure-Object measure': {
     ...PICKS,
     switches: 'maximum minimum allstats',
@@ -107,10 +124,11 @@ export const PIPELINE_CMDLETS: Cmdlets = {
       return parts.length === 1 && bound.strange.length === 0 ? parts[0] : SHOWS.does(bound);
     },
   },
-  'Write-Host Write-Error Write-Warning Write-Verbose Write-Debug Write-Information Write-Progress Out-Host oh Out-Default': {
-    open: true,
-    does: (bound) => void bound.site.world.print(bound.all()),
-  },
+  'Write-Host Write-Error Write-Warning Write-Verbose Write-Debug Write-Information Write-Progress Out-Host oh Out-Default':
+    {
+      open: true,
+      does: (bound) => void bound.site.world.print(bound.all()),
+    },
   'Out-Null Start-Sleep sleep Clear-Host cls clear Set-StrictMode': { open: true, does: () => undefined },
   [`Out-String ConvertTo-Json ConvertFrom-Json ConvertTo-Csv ConvertFrom-Csv ConvertFrom-StringData ConvertTo-Xml
     Get-Member gm Get-Random New-TimeSpan`]: SHOWS,

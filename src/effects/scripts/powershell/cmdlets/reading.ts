@@ -4,10 +4,32 @@ import { isKnown, SOME_PATH, UNKNOWN } from '../../../../shell/text';
 import { supersetOf } from '../../../programs/files/regex';
 import { listed, listFolder } from '../../core/listing';
 import { combine, ifShaped, normalise } from '../../core/texts';
-import { BOOLEAN, DATA, data, isOfType, join, knownInteger, MAX_ALTERNATIVES, type Text, text, textsOf, type Value } from '../../core/value';
+import {
+  BOOLEAN,
+  DATA,
+  data,
+  isOfType,
+  join,
+  knownInteger,
+  MAX_ALTERNATIVES,
+  type Text,
+  text,
+  textsOf,
+  type Value,
+} from '../../core/value';
 import type { Bound } from '../binding';
 import { expandedPaths, literalPaths, stringOf } from '../values';
-import { type Cmdlets, isExcluded, isIncluded, isRegistry, itemsAt, LITERAL_PATH, NARROWING, otherDrive, pathsOf } from './cmdlet';
+import {
+  type Cmdlets,
+  isExcluded,
+  isIncluded,
+  isRegistry,
+  itemsAt,
+  LITERAL_PATH,
+  NARROWING,
+  otherDrive,
+  pathsOf,
+} from './cmdlet';
 
 /** Everything below a folder that the filters let through. */
 export function contentsOf(bound: Bound, folder: string, depth: number): Text[] {
@@ -36,7 +58,8 @@ function otherItems(bound: Bound): Value | undefined {
 function children(bound: Bound): Value {
   const { site } = bound;
   const given = bound.named.has('path') || bound.named.has('literalpath') || bound.input.length > 0;
-  const deep = (knownInteger([text(textsOf(bound.get('depth'))[0]?.text ?? '', 'number')]) ?? Number.POSITIVE_INFINITY) + 1;
+  const deep =
+    (knownInteger([text(textsOf(bound.get('depth'))[0]?.text ?? '', 'number')]) ?? Number.POSITIVE_INFINITY) + 1;
   const depth = bound.has('recurse') || bound.named.has('depth') ? deep : 1;
   const found = (given ? pathsOf(bound) : [text('.')]).flatMap((atom) => {
     const isFolder = site.world.isFolder(atom.text) || !isKnown(atom.text);
@@ -46,10 +69,14 @@ function children(bound: Bound): Value {
     return [...(itself ? [atom] : []), ...(isEntered ? contentsOf(bound, atom.text, depth) : [])];
   });
   // With -Recurse, a last part that is no folder is a name to look for at any depth.
-  const sought = depth === 1 ? [] : literalPaths(site, bound.get('path')).filter((atom) => !site.world.isFolder(atom.text));
+  const sought =
+    depth === 1 ? [] : literalPaths(site, bound.get('path')).filter((atom) => !site.world.isFolder(atom.text));
   for (const { text: path } of sought) {
-    const narrowed: Bound = Object.create(bound, { named: { value: new Map(bound.named).set('filter', [text(posix.basename(path))]) } });
-    for (const folder of expandedPaths(site, [text(posix.dirname(path))])) found.push(...contentsOf(narrowed, folder.text, depth));
+    const narrowed: Bound = Object.create(bound, {
+      named: { value: new Map(bound.named).set('filter', [text(posix.basename(path))]) },
+    });
+    for (const folder of expandedPaths(site, [text(posix.dirname(path))]))
+      found.push(...contentsOf(narrowed, folder.text, depth));
   }
   return bound.has('name') ? DATA : site.list([], itemsAt(bound, found));
 }
@@ -58,7 +85,9 @@ function children(bound: Bound): Value {
 function items(bound: Bound): Value {
   const found = itemsAt(bound, pathsOf(bound));
   const isSingle = bound.get('path', 'literalpath').every((atom) => atom.kind === 'text') && bound.input.length === 0;
-  return isSingle && found.length > 0 && !found.some((atom) => atom.sources.includes('listing')) ? found : bound.site.list([], found);
+  return isSingle && found.length > 0 && !found.some((atom) => atom.sources.includes('listing'))
+    ? found
+    : bound.site.list([], found);
 }
 
 function read(bound: Bound, paths: Text[], options?: Parameters<Bound['site']['world']['read']>[1]): Value {
@@ -70,7 +99,9 @@ function search(bound: Bound): Value {
   const { site } = bound;
   const patterns = site.world.words(site.elements(bound.get('pattern')));
   const isNarrow = !bound.has('notmatch', 'encoding') && !bound.named.has('context');
-  const found = isNarrow ? supersetOf(patterns, bound.has('simplematch') ? 'fixed' : 'perl', { ignoreCase: true }) : undefined;
+  const found = isNarrow
+    ? supersetOf(patterns, bound.has('simplematch') ? 'fixed' : 'perl', { ignoreCase: true })
+    : undefined;
   const fed = site.elements(join(bound.input, bound.get('inputobject')));
   const files = [...pathsOf(bound, false), ...textsOf(fed).filter((atom) => atom.type === 'path')];
   const lines = read(bound, files, found && { search: { patterns: found.patterns, ignoreCase: true } });
@@ -79,10 +110,17 @@ function search(bound: Bound): Value {
 
 function joinPath(bound: Bound): Value {
   const { site } = bound;
-  const parts = [bound.named.has('path') ? bound.get('path') : bound.input, bound.get('childpath'), bound.get('additionalchildpath'), ...bound.extra];
+  const parts = [
+    bound.named.has('path') ? bound.get('path') : bound.input,
+    bound.get('childpath'),
+    bound.get('additionalchildpath'),
+    ...bound.extra,
+  ];
   if (bound.has('resolve') || bound.strange.length > 0) return site.reader.escapes.look(bound.all());
   const texts = parts.filter((part) => part.length > 0).map((part) => stringOf(site, part));
-  return combine(site.reader, texts, (...words) => words.reduce((path, word) => `${path.replace(/[\\/]$/, '')}/${word.replace(/^[\\/]/, '')}`).replaceAll('\\', '/'));
+  return combine(site.reader, texts, (...words) =>
+    words.reduce((path, word) => `${path.replace(/[\\/]$/, '')}/${word.replace(/^[\\/]/, '')}`).replaceAll('\\', '/'),
+  );
 }
 
 function splitPath(bound: Bound): Value {
@@ -91,7 +129,11 @@ function splitPath(bound: Bound): Value {
   const path = stringOf(site, join(bound.get('path', 'literalpath'), bound.input));
   const slashed = combine(site.reader, [path], (word) => word.replaceAll('\\', '/'));
   const parent = (word: string): string => (word.replace(/\/+$/, '').includes('/') ? posix.dirname(word) : '');
-  return combine(site.reader, [slashed], ifShaped((word) => (bound.has('leaf') ? posix.basename(word) : parent(word))));
+  return combine(
+    site.reader,
+    [slashed],
+    ifShaped((word) => (bound.has('leaf') ? posix.basename(word) : parent(word))),
+  );
 }
 
 function changeLocation(bound: Bound): void {
@@ -116,12 +158,18 @@ export const READING_CMDLETS: Cmdlets = {
     switches: 'recurse|s|r force name file|af directory|ad hidden|ah|h readonly|ar system|as',
     does: (bound) => otherItems(bound) ?? children(bound),
   },
-  'Get-Item gi Get-ItemProperty gp Get-Acl': { places: 'path name', values: NARROWING, switches: 'force', does: (bound) => otherItems(bound) ?? items(bound) },
+  'Get-Item gi Get-ItemProperty gp Get-Acl': {
+    places: 'path name',
+    values: NARROWING,
+    switches: 'force',
+    does: (bound) => otherItems(bound) ?? items(bound),
+  },
   'Resolve-Path rvpa Convert-Path cvpa': {
     places: 'path',
     values: LITERAL_PATH,
     switches: 'relative force',
-    does: (bound) => items(bound).map((atom) => (atom.kind === 'text' ? text(normalise(atom.text), 'path', atom.sources) : atom)),
+    does: (bound) =>
+      items(bound).map((atom) => (atom.kind === 'text' ? text(normalise(atom.text), 'path', atom.sources) : atom)),
   },
   'Test-Path': { open: true, does: () => BOOLEAN },
   'Join-Path': { places: 'path|pspath childpath additionalchildpath', switches: 'resolve', open: true, does: joinPath },
@@ -136,7 +184,10 @@ export const READING_CMDLETS: Cmdlets = {
     places: 'path delimiter',
     values: `${LITERAL_PATH} header encoding count offset`,
     switches: 'useculture',
-    does: (bound) => bound.site.reader.escapes.look(join(read(bound, pathsOf(bound, isOfType(bound.site.elements(bound.input), 'path'))), bound.input)),
+    does: (bound) =>
+      bound.site.reader.escapes.look(
+        join(read(bound, pathsOf(bound, isOfType(bound.site.elements(bound.input), 'path'))), bound.input),
+      ),
   },
   'Get-FileHash': {
     places: 'path algorithm',
@@ -158,7 +209,8 @@ export const READING_CMDLETS: Cmdlets = {
       const { members, variables, world } = bound.site.reader;
       const stack = locationStack(bound);
       const isSure = world.absolute(pathsOf(bound).concat(text('.'))).every((path) => world.isFolder(path));
-      const push = (): void => members.set(stack, 'top', bound.site.list([variables.get(world.folder), members.index(stack, [text('top')])]));
+      const push = (): void =>
+        members.set(stack, 'top', bound.site.list([variables.get(world.folder), members.index(stack, [text('top')])]));
       if (isSure) push();
       else variables.perhaps(push);
       if (bound.named.has('path') || bound.named.has('literalpath') || bound.input.length > 0) changeLocation(bound);

@@ -11,8 +11,13 @@ function request(bound: Bound): Value | undefined {
   const { world } = site;
   const upload = bound.named.has('infile') ? world.read(literalPaths(site, bound.get('infile'))) : [];
   const body = join(bound.get('body'), bound.input, upload);
-  const isPlain = body.length === 0 && (!bound.named.has('method') || /^(get|head)$/i.test(knownText(bound.get('method')) ?? ''));
-  const answer = world.connect(stringOf(site, bound.get('uri')), isPlain ? 'fetch' : 'send', join(body, bound.get('headers', 'useragent')));
+  const isPlain =
+    body.length === 0 && (!bound.named.has('method') || /^(get|head)$/i.test(knownText(bound.get('method')) ?? ''));
+  const answer = world.connect(
+    stringOf(site, bound.get('uri')),
+    isPlain ? 'fetch' : 'send',
+    join(body, bound.get('headers', 'useragent')),
+  );
   if (!bound.named.has('outfile')) return answer;
   world.write(literalPaths(site, bound.get('outfile')), { content: answer });
   return answer;
@@ -31,8 +36,16 @@ function startProcess(bound: Bound): Value {
   if (bound.named.has('verb')) {
     site.world.call.report({ kind: 'machine', program, what: `Starts ${program} as another user.`, elevated: true });
   }
-  const elements = (line.match(/(?:[^\s"]|"[^"]*")+/g) ?? []).map((word): Element => ({ form: 'quoted', value: [text(word.replaceAll('"', ''))] }));
-  const output = runNative(site, spelled(site, program), elements, [], literalPaths(site, bound.get('workingdirectory')));
+  const elements = (line.match(/(?:[^\s"]|"[^"]*")+/g) ?? []).map(
+    (word): Element => ({ form: 'quoted', value: [text(word.replaceAll('"', ''))] }),
+  );
+  const output = runNative(
+    site,
+    spelled(site, program),
+    elements,
+    [],
+    literalPaths(site, bound.get('workingdirectory')),
+  );
   const files = literalPaths(site, bound.get('redirectstandardoutput', 'redirectstandarderror'));
   if (files.length > 0) site.world.write(files, { content: site.reader.escapes.look(output) });
   return site.reader.escapes.look(output);
@@ -42,8 +55,15 @@ function stopProcess(bound: Bound): void {
   const { site } = bound;
   const ids = site.elements(bound.get('id'));
   const isNumbered = isOfType(ids, 'string', 'number') && textsOf(ids).every((atom) => /^\d+$/.test(atom.text));
-  if (isNumbered && bound.input.length === 0) runNative(site, 'kill', ids.map((id) => ({ form: 'quoted', value: [id] })), []);
-  else site.world.call.report({ kind: 'machine', program: 'Stop-Process', what: 'Ends other processes (Stop-Process).' });
+  if (isNumbered && bound.input.length === 0)
+    runNative(
+      site,
+      'kill',
+      ids.map((id) => ({ form: 'quoted', value: [id] })),
+      [],
+    );
+  else
+    site.world.call.report({ kind: 'machine', program: 'Stop-Process', what: 'Ends other processes (Stop-Process).' });
 }
 
 /** Each name is granted apart. */
@@ -78,7 +98,13 @@ export const SYSTEM_CMDLETS: Cmdlets = {
     switches: 'wait nonewwindow|nnw passthru',
     does: startProcess,
   },
-  'Stop-Process spps kill': { places: 'id', values: 'name|processname inputobject', switches: 'force passthru', changes: true, does: stopProcess },
+  'Stop-Process spps kill': {
+    places: 'id',
+    values: 'name|processname inputobject',
+    switches: 'force passthru',
+    changes: true,
+    does: stopProcess,
+  },
   [`Get-Process gps ps Wait-Process Get-Service gsv Get-Command gcm Get-Alias gal Get-Module gmo Get-InstalledModule Get-Help man
     Get-Host Get-PSDrive Get-Volume Get-ComputerInfo Get-Culture Get-TimeZone Get-Uptime Get-ExecutionPolicy Get-Job
     Get-NetTCPConnection Get-NetIPAddress Get-NetAdapter Get-ScheduledTask`]: {
@@ -89,9 +115,18 @@ export const SYSTEM_CMDLETS: Cmdlets = {
       return bound.site.reader.escapes.look(bound.all());
     },
   },
-  ...changeMachine('Start-Service Stop-Service Restart-Service Set-Service New-Service Remove-Service', 'Changes a service'),
-  ...changeMachine('Install-Module Uninstall-Module Update-Module Install-Package Install-PSResource', 'Changes the software that is installed'),
+  ...changeMachine(
+    'Start-Service Stop-Service Restart-Service Set-Service New-Service Remove-Service',
+    'Changes a service',
+  ),
+  ...changeMachine(
+    'Install-Module Uninstall-Module Update-Module Install-Package Install-PSResource',
+    'Changes the software that is installed',
+  ),
   ...changeMachine('Register-ScheduledTask Unregister-ScheduledTask', 'Changes what runs on a schedule'),
-  ...changeMachine('Set-ExecutionPolicy Set-MpPreference Add-MpPreference New-NetFirewallRule', "Changes the machine's protections"),
+  ...changeMachine(
+    'Set-ExecutionPolicy Set-MpPreference Add-MpPreference New-NetFirewallRule',
+    "Changes the machine's protections",
+  ),
   ...changeMachine('Restart-Computer Stop-Computer', 'Shuts the machine down'),
 };

@@ -38,7 +38,10 @@ export function assignment(place: Node, value: Node): Node {
   const isCast = place.kind === 'call' && place.callee.kind === 'builtin' && place.callee.name.startsWith('[');
   if (isCast) return assignment(place.args[0]?.value as Node, { ...place, args: [{ value }] });
   if (place.kind === 'list') {
-    return assign({ kind: 'items', items: place.items.map((item) => ({ target: targetOf(item.value) })) }, operate('look', value));
+    return assign(
+      { kind: 'items', items: place.items.map((item) => ({ target: targetOf(item.value) })) },
+      operate('look', value),
+    );
   }
   return assign(targetOf(place), value);
 }
@@ -47,7 +50,8 @@ function targetOf(place: Node): Target {
   if (place.kind === 'name' && RESERVED.test(place.name)) throw new Unreadable(`changes ${place.name}`);
   if (place.kind === 'name' || place.kind === 'index') return place;
   if (place.kind === 'builtin' && place.name === '$null') return name('(discarded)');
-  const isAccess = place.kind === 'call' && place.callee.kind === 'builtin' && /^\((member|index)\)$/.test(place.callee.name);
+  const isAccess =
+    place.kind === 'call' && place.callee.kind === 'builtin' && /^\((member|index)\)$/.test(place.callee.name);
   const [object, key] = isAccess ? place.args.map((arg) => arg.value) : [];
   if (!object || !key) throw new Unreadable('assigns to something that is not understood');
   if (object.kind === 'name') targetOf(object);
@@ -86,7 +90,10 @@ function element(scanner: Scanner): Node {
   const [, parameter, hasValue] = scanner.match(PARAMETER) ?? [];
   if (parameter === undefined) return commaList(scanner);
   if (!hasValue) return marked('parameter', literal(parameter));
-  return marked('attached', { kind: 'list', items: [{ value: literal(parameter) }, { value: commaList(scanner.space()) }] });
+  return marked('attached', {
+    kind: 'list',
+    items: [{ value: literal(parameter) }, { value: commaList(scanner.space()) }],
+  });
 }
 
 function commaList(scanner: Scanner): Node {

@@ -55,7 +55,9 @@ export function binary(operator: string, left: Node, right: Node): Node {
   const plain = operator.replace(/^-i(?!n$)/, '-');
   if (/^(\+|\.\.|-(f|join|split|replace))$/.test(plain)) return operate(plain, left, right);
   if (/^[-*/%]$/.test(plain)) return operate('arithmetic', left, right);
-  return /^-c?(replace|split)$|^-(b|sh)/.test(plain) ? operate('look', left, right) : operate('test', literal(plain), left, right);
+  return /^-c?(replace|split)$|^-(b|sh)/.test(plain)
+    ? operate('look', left, right)
+    : operate('test', literal(plain), left, right);
 }
 
 function unary(scanner: Scanner): Node {
@@ -65,7 +67,8 @@ function unary(scanner: Scanner): Node {
       const operand = unary(scanner.blank());
       if (operator === '++' || operator === '--') return assignment(operand, operate('number', operand));
       if (operator === '!' || operator === '-not') return operate('not', operand);
-      if (operator === '-' && operand.kind === 'literal' && operand.value.type === 'number') return literal(`-${operand.value.text}`, 'number');
+      if (operator === '-' && operand.kind === 'literal' && operand.value.type === 'number')
+        return literal(`-${operand.value.text}`, 'number');
       return operator === ',' ? list([operand]) : operate(operator.length > 1 ? 'look' : 'number', operand);
     }
     if (scanner.next !== '[') return stepped(scanner, postfix(scanner, primary(scanner)));
@@ -83,7 +86,10 @@ function stepped(scanner: Scanner, value: Node): Node {
 
 /** In lower case and in its brackets, with no `System.` and no type arguments: `[io.file]` */
 export function typeName(scanner: Scanner): string {
-  const [, base = '', rest] = scanner.match(/\[([\w.+]+)(\[[\w., [\]]*?\])?\](?!\])/y) ?? scanner.match(/\[([\w.+]+)(\[\])?\]/y) ?? scanner.fail();
+  const [, base = '', rest] =
+    scanner.match(/\[([\w.+]+)(\[[\w., [\]]*?\])?\](?!\])/y) ??
+    scanner.match(/\[([\w.+]+)(\[\])?\]/y) ??
+    scanner.fail();
   const isPlainArgument = /^\[(string|int|object|,| )*\]$/i.test(rest ?? '[]');
   return `[${base.toLowerCase().replace(/^system\./, '')}${rest === '[]' || !isPlainArgument ? rest : ''}]`;
 }
@@ -123,16 +129,22 @@ export function postfix(scanner: Scanner, start: Node): Node {
   let object = start;
   for (let found = scanner.match(ACCESSIBLE); found; found = scanner.match(ACCESSIBLE)) {
     if (found[1] === undefined) {
-      object = operate('index', object, scanner.nested(() => expression(scanner.blank())));
+      object = operate(
+        'index',
+        object,
+        scanner.nested(() => expression(scanner.blank())),
+      );
       scanner.expect(']');
       continue;
     }
     const word = scanner.match(/\w+/y)?.[0];
     const key = word === undefined ? primary(scanner) : literal(word);
-    const member: Node | undefined = word === undefined ? undefined : { kind: 'member', object, name: word.toLowerCase() };
+    const member: Node | undefined =
+      word === undefined ? undefined : { kind: 'member', object, name: word.toLowerCase() };
     // On a value, `::` reaches the static members of its type, whatever that is.
     if (found[1] === '::' && (object.kind !== 'builtin' || !member)) scanner.fail();
-    if (scanner.peek(/[({]/y)) object = callOf(member ?? block(object, key, name('$(method)')), ...methodArguments(scanner));
+    if (scanner.peek(/[({]/y))
+      object = callOf(member ?? block(object, key, name('$(method)')), ...methodArguments(scanner));
     else object = found[1] === '::' && member ? member : operate('member', object, key);
   }
   return object;

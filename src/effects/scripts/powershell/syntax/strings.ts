@@ -4,13 +4,25 @@ import { literal, type Node, name, operate, Unreadable } from '../../core/tree';
 import { subexpression } from './expressions';
 import type { Scanner } from './scanner';
 
-const ESCAPES: Record<string, string> = { 0: '\0', a: '\x07', b: '\b', e: '\x1b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
+const ESCAPES: Record<string, string> = {
+  0: '\0',
+  a: '\x07',
+  b: '\b',
+  e: '\x1b',
+  f: '\f',
+  n: '\n',
+  r: '\r',
+  t: '\t',
+  v: '\v',
+};
 /** Variables that a script cannot give a value that lasts. */
 const CONSTANTS = /^\$(null|true|false|matches|psscriptroot|pscommandpath|home|pwd|pid|lastexitcode|\?)$/;
 
 /** The name after a `$`, with its drive or scope: `env:PATH` */
 export function variableName(scanner: Scanner): string | undefined {
-  const found = scanner.match(/\$(?:\{([^}`]+)\}|((?:[\p{L}\p{Nd}_][\p{L}\p{Nd}_?]*:(?!:))?[\p{L}\p{Nd}_][\p{L}\p{Nd}_?]*|[?$^]))/uy);
+  const found = scanner.match(
+    /\$(?:\{([^}`]+)\}|((?:[\p{L}\p{Nd}_][\p{L}\p{Nd}_?]*:(?!:))?[\p{L}\p{Nd}_][\p{L}\p{Nd}_?]*|[?$^]))/uy,
+  );
   return found?.[1] ?? found?.[2];
 }
 
@@ -19,7 +31,11 @@ export function variable(scanner: Scanner): Node | undefined {
   if (written === undefined) return undefined;
   const [, drive = '', bare = written] = /^([^:]*):(.*)$/s.exec(written) ?? [];
   if (/^env$/i.test(drive)) {
-    return { kind: 'index', object: { kind: 'builtin', name: '(environment)' }, key: operate('variable', literal(bare)) };
+    return {
+      kind: 'index',
+      object: { kind: 'builtin', name: '(environment)' },
+      key: operate('variable', literal(bare)),
+    };
   }
   // `${C:\file}` is that file's content, and in a function `$script:x` is not `$x`.
   const isOwnScope = /^(local|private)$/i.test(drive) || (/^(script|global)$/i.test(drive) && scanner.blocks === 0);
@@ -72,7 +88,10 @@ export function bareWord(scanner: Scanner): Node {
   if (scanner.peek(/[@–—―]/y)) scanner.fail();
   while (!scanner.peek(/[ \t\n;|&(){},]|$/y)) {
     if (scanner.peek(/['"]/y)) parts.push(...quotedParts(scanner));
-    else parts.push(expansion(scanner) ?? literal((scanner.match(/[^\s\x85\0;|&(){},$`'"<>‘-„]+|\$/y) ?? scanner.fail())[0]));
+    else
+      parts.push(
+        expansion(scanner) ?? literal((scanner.match(/[^\s\x85\0;|&(){},$`'"<>‘-„]+|\$/y) ?? scanner.fail())[0]),
+      );
   }
   return parts.length > 0 ? joined(parts) : scanner.fail();
 }

@@ -78,7 +78,10 @@ class Build {
         }
         inTask(call, { file: rule.file, kind: 'target', name }, (inner) => void this.recipe(inner, rule.recipe), '.');
         // A program that the command line chose is not the project's code.
-        this.recipe(call, rule.recipe.filter((line) => this.startsOverride(line)));
+        this.recipe(
+          call,
+          rule.recipe.filter((line) => this.startsOverride(line)),
+        );
       }
     });
   }
