@@ -6,7 +6,7 @@ import { causeOf } from '../host/errors';
 import { type Environment, realPath } from '../host/scope';
 import { childOf, isAbsolute, isWithin, nameOf } from '../model/paths';
 import type { Scope } from '../model/scope';
-import { ISOLATION } from './linux/mounts';
+import { BASE_MOUNTS, ISOLATION } from './linux/mounts';
 import { NoSandbox } from './sandbox';
 
 export type Bubblewrap = { kind: 'bubblewrap'; bwrap: string; perl: string };
@@ -40,7 +40,7 @@ export async function whyNoSandbox(scope: Scope, env: Environment): Promise<stri
   try {
     const sandbox = findSandbox(scope, env);
     if (sandbox.kind === 'seatbelt' || working.has(sandbox.bwrap)) return undefined;
-    const trial = [...ISOLATION, '--ro-bind', '/', '/', '--proc', '/proc', sandbox.perl, '-e', '1'];
+    const trial = [...ISOLATION, ...BASE_MOUNTS, sandbox.perl, '-e', '1'];
     await promisify(execFile)(sandbox.bwrap, trial, { env: {}, timeout: TRIAL_MILLISECONDS });
     working.add(sandbox.bwrap);
     return undefined;

@@ -87,7 +87,10 @@ test("a confined command's new host is asked in its agent's session", async ({ w
     ...env,
     PATH: `${world.files.env.PATH}:${world.files.path('~/.local/bin')}`,
   });
-  expect((await world.answer('once')).asker.agent).toBe('tester');
+  expect(await world.answer('once')).toMatchObject({
+    asker: { agent: 'tester' },
+    findings: [{ message: 'A command, which runs confined, connects to new.test.' }],
+  });
   expect((await running).code).toBe(0);
   expect(seen).toHaveLength(1);
 });

@@ -71,7 +71,7 @@ test('its own server is reached from inside with no question, and from this mach
 
 test('a socket file that a program outside listens on is out of reach', async ({ world }) => {
   let connections = 0;
-  const server = createServer((socket) => void (connections++, socket.end()));
+  const server = createServer((socket) => socket.end()).on('connection', () => connections++);
   await once(server.listen(world.files.path('agent.sock')), 'listening');
   const { code } = await confined(world, 'socat -u /dev/null UNIX-CONNECT:agent.sock');
   server.close();

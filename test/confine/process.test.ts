@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { expect } from 'vitest';
 import { confined, scopegate, test } from '../support/confine/test';
 
@@ -51,7 +52,7 @@ test('on a terminal, it has the terminal and gets Ctrl+C once', async ({ world }
   const running = world.spawn('script', ['-qec', line, '/dev/null'], { input: null });
   await once(running.child.stdout, 'data');
   running.child.stdin.write('\x03');
-  expect((await running).stdout.replace(/\x1b\[\d+m/g, '')).toMatch(/ready true true\s.*got 1\s/s);
+  expect(stripVTControlCharacters((await running).stdout)).toMatch(/ready true true\s.*got 1\s/s);
 });
 
 test('it sees no process outside', async ({ world }) => {

@@ -115,9 +115,10 @@ sub check_write {
   my $exists = lstat $path;
   return 0 if $exists ? $use eq 'make' : $use eq 'remove';
   my $refused = $path =~ $guarded || ($use eq 'move' && $above_guarded{ lc $path });
+  my $hidden = $exists && -c _ && $path !~ m{^/dev/};    # A hidden file has a device mounted over it.
   my $nearest = $exists && !-l _ ? $path : $path =~ s{[^/]*\z}{}r;
   my $read_only = $named !~ m{^/(dev|proc)/} && syscall($call{faccessat} + 0, $AT_FDCWD, "$nearest", 2) < 0 && $! == $EROFS;
-  report('write', $path) if $refused || $read_only;
+  report('write', $path) if $refused || $hidden || $read_only;
   return $refused ? $EROFS : 0;
 }
 

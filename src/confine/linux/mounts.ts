@@ -12,6 +12,7 @@ const KEPT_IN_RUNTIME = ['/run/current-system', '/run/opengl-driver'];
 
 const NAMESPACES = ['user', 'pid', 'net', 'ipc', 'cgroup-try'].map((name) => `--unshare-${name}`);
 export const ISOLATION = [...NAMESPACES, '--cap-drop', 'ALL', '--die-with-parent', '--as-pid-1'];
+export const BASE_MOUNTS = ['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'];
 
 /** `extra` options come while hidden folders can still take mount points. */
 export function mountOptions(plan: Plan, extra: string[]): string[] {
@@ -25,7 +26,7 @@ export function mountOptions(plan: Plan, extra: string[]): string[] {
     return hiddenFolders.includes(area) ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
   });
   return [
-    ...['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
+    ...BASE_MOUNTS,
     ...mounts,
     ...KEPT_IN_RUNTIME.flatMap((path) => ['--ro-bind-try', path, path]),
     ...extra,
