@@ -134,7 +134,7 @@ export class Passage {
   }
 
   private recordAgain({ verdict }: Assessment, differences: string[]): void {
-    void this.gate.recording.add({ type: 'recheck', of: this.id, verdict, differences });
+    void this.gate.recording.add({ type: 'recheck', of: this.id, action: this.attempt.action, verdict, differences });
   }
 
   private async ask(questions: Questions, now: Assessment, findings: Finding[]): Promise<Ending> {

@@ -65,7 +65,7 @@ function ending({ result, undone }: ActionRecord): string {
 
 /** Inside a code span nothing becomes a link, an image, a mention or markup. */
 function code(text: string): string {
-  const line = visible(oneLine(text.replace(/\s*\n\s*/g, ' ↵ '), 240));
+  const line = visible(oneLine(text, 240));
   const fence = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return fence.length > 1 || line === '' ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
 }

@@ -44,6 +44,7 @@ const PATTERNS = [
   new RegExp(String.raw`\bgh secret set${SAME_COMMAND}(?:-b|--body)[ =]${VALUE}`, 'dg'),
 ];
 
+const SECRET_VARIABLE = new RegExp(String.raw`\$\{?\w{0,60}?${NAME}\b`, 'i');
 /** `$TOKEN` names a secret and is none. */
 const NO_SECRET = /^(?:\$(?:[A-Z_][A-Z\d_]*|\{.*|\(.*)?|true|false|null|•+)$/;
 /** A shorter one would match ordinary words elsewhere. */
@@ -69,9 +70,15 @@ export function mask(text: string): string {
   return masked + text.slice(masked.length);
 }
 
-/** A masker that also hides the secrets of `sources` where they turn up with nothing around them to tell. */
-export function maskerFor(sources: string[]): (text: string) => string {
+export function usesSecretVariable(shellText: string): boolean {
+  return SECRET_VARIABLE.test(shellText);
+}
+
+/** A masker that also hides `secrets`, and those of `sources`, where they turn up with nothing around them to tell. */
+export function maskerFor(sources: string[], secrets: string[]): (text: string) => string {
   const found = sources.flatMap((source) => secretsIn(source).map((range) => source.slice(...range)));
-  const known = [...new Set(found)].filter((secret) => secret.length >= SHORTEST_REPEATED).slice(0, MOST_REPEATED);
+  const known = [...new Set([...found, ...secrets])]
+    .filter((secret) => secret.length >= SHORTEST_REPEATED)
+    .slice(0, MOST_REPEATED);
   return (text) => known.reduce((rest, secret) => rest.replaceAll(secret, '•'.repeat(secret.length)), mask(text));
 }

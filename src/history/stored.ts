@@ -2,7 +2,7 @@
 import type { Action } from '../model/action';
 import type { ActionJudged, ActionRejudged, EventBody, StoredAction, StoredVerdict } from '../model/event';
 import type { Verdict } from '../model/verdict';
-import { mask, maskerFor } from './mask';
+import { mask, maskerFor, usesSecretVariable } from './mask';
 
 const LONGEST_TEXT = 32_000;
 const MOST_ITEMS = 200;
@@ -12,19 +12,19 @@ const PATH_KEYS = new Set(['path', 'named', 'cwd', 'file', 'movedTo', 'movedFrom
 export type Report =
   | Extract<EventBody, { type: 'end' | 'prompt' | 'subagent' | 'task' | 'decision' | 'blocked' }>
   | (Omit<ActionJudged, 'action' | 'verdict'> & { action: Action; verdict: Verdict })
-  | (Omit<ActionRejudged, 'verdict'> & { verdict: Verdict });
+  | (Omit<ActionRejudged, 'verdict'> & { action: Action; verdict: Verdict });
 
 export function toStored(report: Report): EventBody {
   switch (report.type) {
     case 'action': {
-      const action = storedAction(report.action);
-      const hide = masker(report.verdict, action.kind === 'command' ? action.command : '');
-      return { ...report, action: clean(action, hide), verdict: clean(storedVerdict(report.verdict), hide) };
+      const hide = masker(report);
+      const action = clean(storedAction(report.action), hide);
+      return { ...report, action, verdict: clean(storedVerdict(report.verdict), hide) };
     }
     case 'recheck': {
-      const hide = masker(report.verdict, '');
+      const hide = masker(report);
       const verdict = clean(storedVerdict(report.verdict), hide);
-      return { ...report, verdict, differences: clean(report.differences, hide) };
+      return { type: 'recheck', of: report.of, verdict, differences: clean(report.differences, hide) };
     }
     case 'prompt':
       return { ...report, text: clean(report.text, mask) };
@@ -37,9 +37,19 @@ export function toStored(report: Report): EventBody {
   }
 }
 
-function masker({ effects }: Verdict, command: string): (text: string) => string {
-  const lines = effects.slice(0, MOST_ITEMS).flatMap((effect) => ('argv' in effect ? effect.argv.join(' ') : []));
-  return maskerFor([command, ...lines].map((text) => text.slice(0, LONGEST_TEXT)));
+function masker({ action, verdict }: { action: Action; verdict: Verdict }): (text: string) => string {
+  const command = action.kind === 'command' ? action.command : '';
+  const runs = verdict.effects.slice(0, MOST_ITEMS).flatMap((effect) => {
+    if (!('argv' in effect) || !effect.argv) return [];
+    const { via, span = [0, 0] } = effect.origin;
+    return { argv: effect.argv, written: via.at(-1)?.excerpt ?? command.slice(...span) };
+  });
+  const sources = [command, ...runs.map(({ argv }) => argv.join(' '))].map((text) => text.slice(0, LONGEST_TEXT));
+  // A script may set a secret far from the line that uses it, and only that line is known here.
+  const expanded = runs.flatMap(({ argv, written }) =>
+    usesSecretVariable(written.slice(0, LONGEST_TEXT)) ? argv.filter((word) => !written.includes(word)) : [],
+  );
+  return maskerFor(sources, expanded);
 }
 
 function storedAction(action: Action): StoredAction {

@@ -48,8 +48,8 @@ export function shortPath(path: string, roots: string[]): string {
 /** The first line, with a mark wherever something was left out. */
 export function oneLine(text: string, longest: number): string {
   const whole = text.trim();
-  const line = whole.slice(0, longest).split('\n', 1)[0] ?? '';
-  return line.length < whole.length ? `${line} …` : line;
+  const line = whole.slice(0, longest).replace(/\s*\n\s*/g, ' ↵ ');
+  return whole.length > longest ? `${line} …` : line;
 }
 
 export function actionText(action: StoredAction, roots: string[]): string {

@@ -89,8 +89,8 @@ test.each([
     env: { SHOP_TOKEN: secret },
     files: { 'deploy.sh': `#!/bin/sh\nDB_PASSWORD=${secret}\nfrobnicate $DB_PASSWORD\n` },
   });
-  const { id, verdict } = judged(command.replace('«»', secret));
-  log.record({ type: 'recheck', of: id, verdict, differences: [] });
+  const { id, action, verdict } = judged(command.replace('«»', secret));
+  log.record({ type: 'recheck', of: id, action, verdict, differences: [] });
   log.record({ type: 'prompt', text: `the password is ${secret}` });
   log.record({ type: 'decision', of: id, outcome: 'refused', by: 'user', note: `use token=${secret}` });
   expect(readFileSync(files.log, 'utf8')).not.toContain(secret);

@@ -29,7 +29,7 @@ export function createStage(extras: Extras = {}) {
   function judged(command: string) {
     const action = { kind: 'command', command, cwd: workspace, shell: 'bash' } as const;
     const { verdict } = judge(action, { scope, facts: createFacts({ env }) });
-    return { id: log.record({ type: 'action', action, verdict }), verdict };
+    return { id: log.record({ type: 'action', action, verdict }), action, verdict };
   }
 
   /** Takes a command as far as its release, whatever its verdict, and runs nothing. */
