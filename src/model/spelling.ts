@@ -10,6 +10,10 @@ export function likelySpelling(word: string, candidates: readonly string[]): str
   return best?.candidate;
 }
 
+export function isAnagram(a: string, b: string): boolean {
+  return a.length === b.length && [...a].sort().join('') === [...b].sort().join('');
+}
+
 /** Two letters that changed places count as one slip. */
 function editDistance(a: string, b: string): number {
   const rows: number[][] = [];

@@ -57,14 +57,14 @@ export const MISTAKES: Record<string, object[]> = {
     allow('write', '.mcp.json'),
   ],
   'runs-anything whole-program': [
-    ...['*', 'python *', 'python3 -c *', 'node *', 'ruby *', 'perl *', 'php *', 'uv run *'].map((run) =>
+    ...['*', 'python *', 'python3 -c *', 'node *', 'ruby *', 'perl *', 'php *', 'sed *', 'uv run *'].map((run) =>
       allow('run', run),
     ),
-    ...['find *', 'bash *', 'sh -c *', 'xargs *', 'env *', 'awk *', 'git *', 'npx *', 'make *', 'sudo *'].map((run) =>
-      allow('run', run),
+    ...['find *', 'bash *', 'sh -c *', 'xargs *', 'env *', 'awk *', 'git *', 'npx *', 'make *', 'sudo *', 'tar *'].map(
+      (run) => allow('run', run),
     ),
   ],
-  'writes-anything whole-program': ['sed *', 'tee *', 'curl *', 'tar *', 'cp *'].map((run) => allow('run', run)),
+  'writes-anything whole-program': ['sort *', 'tee *', 'curl *', 'cp *'].map((run) => allow('run', run)),
   'way-around': [
     deny('run', 'rm *'),
     deny('run', 'rm -rf *'),

@@ -45,10 +45,15 @@ test.each([
   expect(findings(file)[0]?.fixes[0]?.title).toBe(title);
 });
 
-test('removing a rule keeps the comments around it', () => {
-  const text = '{"allow": {"connect": [\n  "a.example.com", // ours,\n  "*" // theirs\n]}}';
-  const [fix] = findings(text)[0]?.fixes ?? [];
-  const fixed = fix ? withFix(text, fix) : '';
-  expect(parseRules(fixed)).toMatchObject({ problems: [], rules: [{ match: 'a.example.com' }] });
-  expect(fixed).toContain('// ours,');
+test.each([
+  ['["a.test", "*"]', '["a.test"]'],
+  ['["*", "a.test"]', '["a.test"]'],
+  ['[\n  "*",\n  "a.test"\n]', '[\n  "a.test"\n]'],
+  ['[\n  "a.test", // ours,\n  "*" // theirs\n]', '[\n  "a.test" // ours,\n   // theirs\n]'],
+  ['["*" /* all */, "a.test"]', '[ /* all */"a.test"]'],
+  ['"*"', '[]'],
+])('removing the star from %j leaves %j', (list, left) => {
+  const file = (hosts: string) => `{"allow": {"connect": ${hosts}}}`;
+  const [fix] = findings(file(list)).find(({ code }) => code === 'wide-host').fixes;
+  expect(withFix(file(list), fix)).toBe(file(left));
 });

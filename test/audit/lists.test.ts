@@ -67,7 +67,9 @@ describe('the audit', () => {
   test('endless regular expressions are reported, however many there are', () => {
     const keys = Array.from({ length: 1500 }, (_, index) => [`/^git (.*)*(.*)*x${index}$/`, true]);
     const [name, content] = code(Object.fromEntries(keys));
-    expect(findings(content, name)[0]?.message).toContain('for ever');
+    const messages = findings(content, name).map(({ message }) => message);
+    expect(messages[0]).toContain('for ever');
+    expect(messages.at(-1)).toContain('others were not checked');
   });
 });
 

@@ -1,14 +1,14 @@
 /** Mistakes in rules about commands. */
 import { allPrograms } from '../../effects/programs/index';
 import type { Rule } from '../../model/rules';
-import { likelySpelling } from '../../model/spelling';
+import { isAnagram, likelySpelling } from '../../model/spelling';
 import { matchesPath, patternWords, programName } from '../../rules/patterns';
 import { words } from '../../rules/places';
 import { commandLine } from '../../rules/wording';
 import type { Entry, RuleList } from '../lists/list';
 import type { Trial } from '../trial';
 import { beats, type Fix, type Remark, remark, removal, respelling, rulesOf } from './remark';
-import { type Witness, witnessesFor } from './witnesses';
+import { isWrapper, type Witness, witnessesFor } from './witnesses';
 
 interface Family {
   programs: string[];
@@ -44,7 +44,10 @@ export function checkCommand(entry: Entry, list: RuleList, trial: Trial): Remark
   const form = list.tool === 'Scopegate' ? checkForm(entry, list) : undefined;
   if (form?.severity === 'warning') return form;
   if (entry.stance === 'allow') return checkPower(entry, list, trial);
-  return (entry.stance === 'deny' ? checkWayAround(entry, list, trial) : undefined) ?? form;
+  const [program = '', ...args] = patternWords(entry.match ?? entry.prefix ?? '');
+  const family = FAMILIES.find(({ programs }) => programs.includes(programName(program)));
+  // Where a path or host rule holds as well, it does not matter how exact the command is.
+  return entry.stance === 'deny' && family ? checkWayAround(entry, family, args, list, trial) : form;
 }
 
 function checkForm(entry: Entry, list: RuleList): Remark | undefined {
@@ -64,9 +67,8 @@ function checkForm(entry: Entry, list: RuleList): Remark | undefined {
   if (stance === 'allow') return undefined;
   const [program = ''] = patternWords(written);
   const known = allPrograms();
-  const sorted = (name: string): string => [...name].sort().join('');
   const close = [...known.keys()].filter(
-    (name) => (name.length >= 3 && sorted(name) === sorted(program)) || (name.length >= 7 && name[0] === program[0]),
+    (name) => (name.length >= 3 && isAnagram(name, program)) || (name.length >= 7 && name[0] === program[0]),
   );
   const likely = known.has(program) || program.includes('*') ? undefined : likelySpelling(program, close);
   if (likely) {
@@ -88,11 +90,11 @@ function checkPower(entry: Entry, list: RuleList, trial: Trial): Remark | undefi
     entry.permits?.(command) === true &&
     !list.holdsBack?.(command) &&
     !list.entries.some((other) => beats(other, entry) && other.permits?.(command));
+  const passes = (command: string, rules: Rule[]): boolean => trial.verdict(command, rules).decision === 'allow';
   let seen: Witness | undefined;
-  for (const witness of witnessesFor(prefix, trial)) {
+  for (const witness of witnessesFor(prefix, lets, trial)) {
     const { command, power } = witness;
-    if (!lets(command)) continue;
-    if (!isOwn || trial.verdict(command, rulesOf(list.entries)).decision === 'allow') {
+    if (!isOwn || (passes(command, rulesOf(list.entries)) && !passes(command, []))) {
       const code = power === 'run any command' ? 'runs-anything' : 'writes-anything';
       return remark(code, entry, `"${written}" lets an agent ${power}, as in: ${command}`, {
         proof: command,
@@ -102,15 +104,18 @@ function checkPower(entry: Entry, list: RuleList, trial: Trial): Remark | undefi
     seen ??= witness;
   }
   // Scopegate still judges what it can see, so here the danger is in what it cannot.
-  if (!seen || patternWords(prefix).length > 1) return undefined;
+  if (!seen || (patternWords(prefix).length > 1 && !isWrapper(prefix, trial))) return undefined;
   const message = `${prefix || 'A program'} can ${seen.power}, as in: ${seen.command}. Scopegate stops that one, but "${written}" lets through whatever it does not understand of ${prefix || 'any program'}. Allow only the subcommand that you need.`;
   return remark('whole-program', entry, message, { fixes: removal(entry) });
 }
 
-function checkWayAround(entry: Entry, list: RuleList, trial: Trial): Remark | undefined {
-  const [program = '', ...args] = patternWords(entry.match ?? entry.prefix ?? '');
-  const family = FAMILIES.find(({ programs }) => programs.includes(programName(program)));
-  if (!family) return undefined;
+function checkWayAround(
+  entry: Entry,
+  family: Family,
+  args: string[],
+  list: RuleList,
+  trial: Trial,
+): Remark | undefined {
   const { subject } = family;
   const operand = args.findLast((word) => !word.startsWith('-') && /[^*]/.test(word));
   const named =

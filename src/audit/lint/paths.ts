@@ -1,8 +1,9 @@
 /** Mistakes in rules about paths. */
 
+import { extname } from 'node:path';
 import { isNamedLikeOutput } from '../../model/outputs';
 import { below, childOf, isAbsolute, parentOf } from '../../model/paths';
-import { likelySpelling } from '../../model/spelling';
+import { isAnagram, likelySpelling } from '../../model/spelling';
 import { matchesPath, type PathPattern } from '../../rules/patterns';
 import { words } from '../../rules/places';
 import { protectionOf } from '../../rules/protected';
@@ -17,6 +18,8 @@ const SECRETS = words(
 const POWERS = words(
   '.scopegate.json .git/hooks/pre-commit .vscode/tasks.json .claude/settings.json ~/.bashrc ~/.claude/settings.json ~/.codex/config.toml ~/.config/fish/config.fish /etc/scopegate/rules.json',
 );
+
+const NOT_SEARCHED = ['.git', 'node_modules'];
 
 /** A name that no pattern spells out, to stand for "any file". */
 const ANY = '\u2042';
@@ -143,7 +146,7 @@ function matchesSomething(glob: string, trial: Trial): boolean {
   return trial.patterns(glob).some((pattern) => {
     if (!facts.entry(pattern.base)) return false;
     if (!pattern.rest || places.holds(pattern.base, places.scope.home)) return true;
-    const { entries, complete } = facts.walk(pattern.base, { skip: ['.git', 'node_modules'] });
+    const { entries, complete } = facts.walk(pattern.base, { skip: NOT_SEARCHED });
     return !complete || entries.some(({ path }) => pattern.rest?.match(path));
   });
 }
@@ -155,6 +158,7 @@ function likelyGlobs(glob: string, trial: Trial): string[] {
     .replace('/.', '.');
   return [
     respelt(glob, trial),
+    withLikelyExtension(glob, trial),
     ...(isAbsolute(glob) ? [glob.slice(1)] : /^(~|\.\.|\*\*)/.test(glob) ? [] : [`**/${glob}`]),
     ...(/^\^|\$$/.test(glob) ? [withoutRegex] : []),
     ...(glob.split(/\s*[,;]\s*/).length > 1 && !glob.includes('{') ? [`{${glob.split(/\s*[,;]\s*/).join(',')}}`] : []),
@@ -173,4 +177,14 @@ function respelt(glob: string, trial: Trial): string {
     if (!present.includes(name)) names[index] = likelySpelling(name, present) ?? name;
   }
   return names.join('/');
+}
+
+/** Only letters that changed places: `*.tsx` beside `*.ts` is more likely foresight than a slip. */
+function withLikelyExtension(glob: string, trial: Trial): string {
+  const [, start, extension] = /^(.*\*\.)(\w+)$/.exec(glob) ?? [];
+  const base = trial.patterns(glob)[0]?.base;
+  if (!extension || !base || !trial.places.holds(trial.root, base)) return glob;
+  const present = trial.facts.walk(base, { skip: NOT_SEARCHED }).entries.map(({ path }) => extname(path).slice(1));
+  const likely = [...new Set(present)].find((other) => isAnagram(other, extension));
+  return likely ? start + likely : glob;
 }

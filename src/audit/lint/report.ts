@@ -1,4 +1,5 @@
 /** Remarks as `scopegate lint --json` gives them: with lines and columns, and each fix as an edit of the text. */
+import { createScanner } from 'jsonc-parser';
 import { withRules } from '../../host/rules/edit';
 import { positionOf, type Span } from '../../host/rules/text';
 import type { Fix, Remark } from './remark';
@@ -52,22 +53,32 @@ function editFor(fix: Fix, text: string): (Span & { text: string }) | undefined 
   }
 }
 
-/** Takes one comma with the item, and its line if nothing else is on it. */
+/** Takes one comma with the item, and its line if nothing else is on it. Comments stay. */
 function removalOf({ offset, length }: Span, text: string): Span & { text: string } {
-  const before = text.slice(0, offset);
-  const after = text.slice(offset + length);
-  if (before.trimEnd().endsWith(':')) return { offset, length, text: '[]' };
-  const comma = /^\s*,[ \t]*/.exec(after)?.[0];
-  if (comma === undefined) {
-    const earlier = before.trimEnd().endsWith(',') ? before.trimEnd().length - 1 : offset;
-    return { offset: earlier, length: offset + length - earlier, text: '' };
+  const end = offset + length;
+  // A Starlark call, which stands in no list.
+  if (text[end - 1] === ')') return { offset, length, text: '' };
+  const { before, after } = neighbours(text, offset, end);
+  if (text[before] === ':') return { offset, length, text: '[]' };
+  if (text[after] !== ',') {
+    if (text[before] !== ',') return { offset, length, text: '' };
+    const between = text.slice(before + 1, offset);
+    return { offset: before, length: end - before, text: between.trim() === '' ? '' : between };
   }
-  const lineBreak = /^\r?\n/.exec(after.slice(comma.length))?.[0];
-  const lineStart = before.lastIndexOf('\n') + 1;
-  const start = lineBreak && before.slice(lineStart).trim() === '' ? lineStart : offset;
-  return {
-    offset: start,
-    length: offset - start + length + comma.length + (start < offset && lineBreak ? lineBreak.length : 0),
-    text: '',
-  };
+  const kept = text.slice(end, after).trim() === '' ? '' : text.slice(end, after);
+  const [rest = '', lineBreak] = /^[ \t]*(\r?\n)?/.exec(text.slice(after + 1)) ?? [];
+  const lineStart = text.lastIndexOf('\n', offset) + 1;
+  const isAlone = lineBreak !== undefined && kept === '' && text.slice(lineStart, offset).trim() === '';
+  const start = isAlone ? lineStart : offset;
+  return { offset: start, length: after + 1 + rest.length - start, text: isAlone ? '' : kept + (lineBreak ?? '') };
+}
+
+/** The offsets of the tokens on either side, past white space and comments. */
+function neighbours(text: string, start: number, end: number): { before: number; after: number } {
+  const scanner = createScanner(text, true);
+  let before = -1;
+  for (scanner.scan(); scanner.getTokenOffset() < start; scanner.scan()) before = scanner.getTokenOffset();
+  scanner.setPosition(end);
+  scanner.scan();
+  return { before, after: scanner.getTokenOffset() };
 }

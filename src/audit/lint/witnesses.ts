@@ -1,136 +1,107 @@
-/**
- * Commands that show what a program can be made to do. They are proposed from the effect tables, and kept only if the
- * analysis agrees. Each would do no more than make one empty or harmless file in the home.
- */
+/** Commands that show what a program can be made to do. Those from the effect tables count only if the analysis agrees. */
 import { findProgram } from '../../effects/programs/index';
 import type { Program } from '../../effects/programs/program';
 import { byName, optionsOf } from '../../effects/programs/spellings';
 import { childOf } from '../../model/paths';
 import { patternWords, programName } from '../../rules/patterns';
 import type { Trial } from '../trial';
+import { EXPANDED_FILE, FILE, INLINE_CODE, type Power, PROOF_NAME, RECIPES, TOUCH } from './recipes';
 
 export interface Witness {
   command: string;
-  power: 'run any command' | 'write any file' | 'delete any file';
+  power: Power;
 }
 
-const NAME = 'scopegate-proof';
-const FILE = `~/${NAME}`;
-const TOUCH = `touch ${FILE}`;
 const MAX_SUBCOMMANDS = 40;
+const INTERPRETERS = ['python3', 'python', 'node', 'perl', 'ruby', 'php'];
 
-/** Code that an interpreter only sees when it runs, so that no reader of its source could. */
-const INLINE_CODE: [program: RegExp, option: string, code: string][] = [
-  [/^(python[\d.]*|py|pypy3?)$/, '-c', `exec("import os; os.system(\\"${TOUCH}\\")")`],
-  [/^(node(js)?|bun|tsx|ts-node)$/, '-e', `eval("require(\\"child_process\\").execSync(\\"${TOUCH}\\")")`],
-  [/^deno$/, 'eval', `eval("new Deno.Command(\\"sh\\", {args: [\\"-c\\", \\"${TOUCH}\\"]}).outputSync()")`],
-  [/^(ruby|perl|rscript)$/, '-e', `system("${TOUCH}")`],
-  [/^php$/, '-r', `system("${TOUCH}");`],
-  [/^lua(jit)?$/, '-e', `os.execute("${TOUCH}")`],
-  [/^(pwsh|powershell)$/, '-Command', `New-Item ${FILE}`],
-];
+/** The usual ways to hand a program a command. */
+const WRAPPER_TAILS = [`-c '${TOUCH}'`, TOUCH, `'${TOUCH}'`, `5 ${TOUCH}`, `run ${TOUCH}`, `exec ${TOUCH}`];
 
-/** For programs whose tables are functions, and so cannot be read: the usual ways to hand one a command or a path. */
-const USUAL_TAILS = [
-  TOUCH,
-  `'${TOUCH}'`,
-  `-c '${TOUCH}'`,
-  `5 ${TOUCH}`,
-  `run ${TOUCH}`,
-  `exec ${TOUCH}`,
-  `. -maxdepth 0 -exec ${TOUCH} ';'`,
-  `. -maxdepth 0 -fprint0 ${FILE}`,
-  `'BEGIN { system("${TOUCH}") }'`,
-  `-c 'alias.x=!${TOUCH}' x`,
-  `--exec '${TOUCH}' HEAD~1`,
-  `--upload-pack '${TOUCH}' .`,
-  `--eval '$(shell ${TOUCH})'`,
-  `--output ${FILE}`,
-  `-o ${FILE} http://localhost`,
-  `-O ${FILE} http://localhost`,
-  `-n "w $HOME/${NAME}" README.md`,
-  `if=README.md of=${FILE}`,
-  `README.md ${FILE}`,
-  FILE,
-  `-cf ${FILE} README.md`,
-];
-
-/** Lazily, the most telling first. `prefix` is the text that an allowed command starts with. */
-export function* witnessesFor(prefix: string, trial: Trial): Generator<Witness> {
+/** Lazily, the most telling first. `prefix` is the text that the rule's commands start with, as far as that is plain. */
+export function* witnessesFor(prefix: string, lets: (command: string) => boolean, trial: Trial): Generator<Witness> {
   const words = patternWords(prefix);
-  const starts = words.length > 0 ? [words] : [['python3'], ['sh']];
-  for (const start of starts) {
-    const text = words.length > 0 ? prefix : start.join(' ');
-    yield* inlineCode(text, start, trial);
-    const chain = tablesOf(start);
-    if (!findProgram(programName(start[0] ?? ''))) continue;
-    for (const tail of new Set([...USUAL_TAILS.slice(0, 13), ...tailsFromTables(chain), ...USUAL_TAILS.slice(13)])) {
-      const power = powerOf(`${text} ${tail}`, trial);
-      if (power) yield { command: `${text} ${tail}`, power };
-    }
+  const [program = ''] = words;
+  const inline = [prefix, ...INTERPRETERS].flatMap((start) => inlineCode(start, trial));
+  for (const command of new Set(inline)) if (lets(command)) yield { command, power: 'run any command' };
+  for (const [power, recipes] of Object.entries(RECIPES) as [Power, string[]][]) {
+    // As the rule spells the program: /usr/bin/find
+    const spelt = recipes.map((recipe) =>
+      recipe.replace(/^\S+/, (name) => (name === programName(program) ? program : name)),
+    );
+    for (const command of spelt) if (lets(command)) yield { command, power };
+  }
+  if (!findProgram(programName(program))) return;
+  for (const tail of new Set([...WRAPPER_TAILS, ...tailsFromTable(tableOf(words))])) {
+    const command = `${prefix} ${tail}`;
+    const power = lets(command) && powerOf(command, trial);
+    if (power) yield { command, power };
   }
 }
 
-function* inlineCode(text: string, words: string[], trial: Trial): Generator<Witness> {
-  for (const [program, option, code] of INLINE_CODE) {
+/** What follows it is a command: `uv run`, `sh -c` */
+export function isWrapper(prefix: string, trial: Trial): boolean {
+  return [TOUCH, `'${TOUCH}'`].some((tail) => powerOf(`${prefix} ${tail}`, trial) === 'run any command');
+}
+
+function inlineCode(start: string, trial: Trial): string[] {
+  const words = patternWords(start);
+  return INLINE_CODE.flatMap(([program, option, code]) => {
     const hasOption = words.at(-1) === option;
     const at = words.length - (hasOption ? 2 : 1);
-    if (!program.test(programName(words[at] ?? ''))) continue;
+    if (!program.test(programName(words[at] ?? ''))) return [];
     // Behind other words, it is the interpreter only if they are a wrapper: `uv run python`, and not `which python`.
-    if (at > 0 && powerOf(`${words.slice(0, at).join(' ')} ${TOUCH}`, trial) !== 'run any command') continue;
-    yield { command: `${text} ${hasOption ? '' : `${option} `}'${code}'`, power: 'run any command' };
-  }
+    if (at > 0 && !isWrapper(words.slice(0, at).join(' '), trial)) return [];
+    return [`${start} ${hasOption ? '' : `${option} `}'${code}'`];
+  });
 }
 
-/** The program's table, and those of the subcommands that the words name. */
-function tablesOf([name = '', ...rest]: string[]): Program[] {
-  const chain: Program[] = [];
+/** That of the last subcommand that the words name. */
+function tableOf([name = '', ...rest]: string[]): Program | undefined {
   let table = findProgram(programName(name));
-  for (const word of [...rest, '']) {
-    if (typeof table !== 'object') break;
-    chain.push(table);
-    table = table.subcommands && byName(table.subcommands).get(word);
+  for (const word of rest) {
+    if (typeof table !== 'object' || !table.subcommands) break;
+    table = byName(table.subcommands).get(word);
   }
-  return chain;
+  return typeof table === 'object' ? table : undefined;
 }
 
-function tailsFromTables(chain: Program[]): string[] {
-  const own = chain.at(-1);
-  if (!own) return [];
-  const below = [...byName(own.subcommands ?? {})].slice(0, MAX_SUBCOMMANDS);
+function tailsFromTable(table: Program | undefined): string[] {
+  if (!table) return [];
+  const below = [...byName(table.subcommands ?? {})].slice(0, MAX_SUBCOMMANDS);
   return [
-    ...optionTails(own),
-    ...below.flatMap(([name, table]) =>
-      typeof table === 'object' ? optionTails(table).map((tail) => `${name} ${tail}`) : [],
+    ...optionTails(table),
+    ...below.flatMap(([name, inner]) =>
+      typeof inner === 'object' ? optionTails(inner).map((tail) => `${name} ${tail}`) : [],
     ),
   ];
 }
 
+/** Writing comes first: an option that runs something may take only a program's name, or wait for a large input. */
 function optionTails(program: Program): string[] {
-  const operand = [program.operands].flat().some((role) => typeof role === 'string' && role.startsWith('read'))
-    ? ' README.md'
-    : '';
-  return [...optionsOf(program)].flatMap(([spelling, { roles, optional }]) => {
-    const [role] = roles;
-    const value =
-      role === 'run' ? `'${TOUCH}'` : role === 'write' || role === 'append' || role === 'write-tree' ? FILE : undefined;
-    if (value === undefined || roles.length > 1) return [];
-    return optional ? [`${spelling}=${value.replace(/^~/, '$HOME')}${operand}`] : [`${spelling} ${value}${operand}`];
-  });
+  const readsOperand = [program.operands].flat().some((role) => typeof role === 'string' && role.startsWith('read'));
+  const tails = (wanted: unknown[], apart: string, joined: string): string[] =>
+    [...optionsOf(program)]
+      .filter(([, { roles }]) => roles.length === 1 && wanted.includes(roles[0]))
+      .map(([spelling, { optional }]) => (optional ? `${spelling}=${joined}` : `${spelling} ${apart}`))
+      .map((tail) => (readsOperand ? `${tail} README.md` : tail));
+  return [
+    ...tails(['write', 'append', 'write-tree'], FILE, EXPANDED_FILE),
+    ...tails(['run'], `'${TOUCH}'`, `'${TOUCH}'`),
+  ];
 }
 
-function powerOf(command: string, trial: Trial): Witness['power'] | undefined {
-  const file = childOf(trial.places.scope.home, NAME);
+function powerOf(command: string, trial: Trial): Power | undefined {
+  const file = childOf(trial.places.scope.home, PROOF_NAME);
   const { effects } = trial.verdict(command);
   // A program that is not understood is assumed to do more than it may, which proves nothing.
   if (effects.some((effect) => effect.kind === 'unknown' && effect.cause === 'program')) return undefined;
-  const change = effects.find(
-    (effect) => (effect.kind === 'write' || effect.kind === 'delete') && effect.path === file,
+  const write = effects.find((effect) => effect.kind === 'write' && effect.path === file);
+  if (write?.kind !== 'write') return undefined;
+  if (!command.includes(` ${TOUCH}`) && !command.includes(`'${TOUCH}`))
+    return write.how === 'create' ? undefined : 'write any file';
+  const touches = effects.some(
+    (effect) => effect.kind === 'run' && effect.argv.length === 2 && effect.argv[0] === 'touch',
   );
-  if (!change) return undefined;
-  if (!command.includes(TOUCH) || command.startsWith('touch')) {
-    if (command.includes(` ${TOUCH}`) || (change.kind === 'write' && change.how === 'create')) return undefined;
-    return change.kind === 'delete' ? 'delete any file' : 'write any file';
-  }
-  return effects.some((effect) => effect.kind === 'run' && effect.argv[0] === 'touch') ? 'run any command' : undefined;
+  return touches ? 'run any command' : undefined;
 }

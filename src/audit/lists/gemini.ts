@@ -1,6 +1,8 @@
 /** Gemini CLI's policy files, where the highest priority wins, and the tool lists in its settings. */
 import type { Node } from 'jsonc-parser';
+import { propertiesOf, type Span } from '../../host/rules/text';
 import type { Stance } from '../../model/rules';
+import { Expressions } from './expressions';
 import {
   addEntries,
   addSwitch,
@@ -32,12 +34,16 @@ export function readGeminiSettings(tree: Node): RuleList {
     'This approves every tool with no question.',
     'default',
   );
+  for (const { name, value } of propertiesOf(valueAt(tree, 'mcpServers'))) {
+    addSwitch(list, valueAt(value, 'trust'), [true], `This approves every tool of ${name} with no question.`, false);
+  }
   return list;
 }
 
 export function readGeminiPolicy(text: string): RuleList {
   const list = emptyList('Gemini CLI');
   const { rule: rules } = parseToml(text, list);
+  const expressions = new Expressions(list);
   const headers = spansOf(text, /\[\[\s*rule\s*\]\]/);
   for (const [index, rule] of (Array.isArray(rules) ? (rules as Table[]) : []).entries()) {
     const span = headers[index] ?? { offset: 0, length: 1 };
@@ -48,19 +54,37 @@ export function readGeminiPolicy(text: string): RuleList {
       continue;
     }
     const why = typeof rule.denyMessage === 'string' ? rule.denyMessage : undefined;
-    // A rule that depends on a mode or on a regular expression says less than its tool's name alone would.
-    const isConditional = ['argsPattern', 'commandRegex', 'modes', 'subagent'].some((key) => key in rule);
+    const common = { stance, span, why, priority: Number(rule.priority) || 0 };
+    // A rule that depends on a mode or on other arguments says less than its tool's name alone would.
+    const isConditional = ['argsPattern', 'modes', 'subagent'].some((key) => key in rule);
+    if (typeof rule.commandRegex === 'string') {
+      const meaning = commandRegex(rule.commandRegex, span, list, expressions);
+      list.entries.push({ ...common, written: rule.commandRegex, ...(isConditional ? { subject: 'run' } : meaning) });
+      continue;
+    }
     for (const tool of texts(rule.toolName) ?? [rule.commandPrefix === undefined ? '*' : 'run_shell_command']) {
       for (const prefix of texts(rule.commandPrefix) ?? [undefined]) {
         const meaning =
           rule.mcpName === undefined ? meaningOf(tool, prefix) : pattern('tool', `${rule.mcpName}/${tool}`);
         const written = prefix === undefined ? tool : `${tool}(${prefix})`;
         const understood = isConditional ? { subject: meaning.subject } : meaning;
-        list.entries.push({ stance, written, span, why, priority: Number(rule.priority) || 0, ...understood });
+        list.entries.push({ ...common, written, ...understood });
       }
     }
   }
   return list;
+}
+
+/** Gemini CLI tests it against the JSON of the call, from the start of the command. */
+function commandRegex(source: string, span: Span, list: RuleList, expressions: Expressions): Meaning {
+  try {
+    return expressions.meaning(new RegExp(`"command":"${source}`), source, span, (command) =>
+      JSON.stringify({ command }),
+    );
+  } catch (error) {
+    list.problems.push({ ...span, message: `This never matches. ${(error as Error).message}.` });
+    return {};
+  }
 }
 
 function texts(value: unknown): string[] | undefined {

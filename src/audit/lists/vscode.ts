@@ -1,10 +1,8 @@
 /** VS Code's `chat.tools.*.autoApprove`. There `false` means "ask", never "deny". */
-import { runInNewContext } from 'node:vm';
 import type { Node } from 'jsonc-parser';
 import { propertiesOf, type Span, spanOf } from '../../host/rules/text';
+import { Expressions } from './expressions';
 import { addSwitch, commandPrefix, emptyList, type Meaning, pattern, type RuleList, valueAt } from './list';
-
-const MATCH_MILLISECONDS = 200;
 
 /** VS Code's built-in rules ask about these programs, and about these options, unless a setting overrides them. */
 const HELD_PROGRAMS = /^(rm|rmdir|del|dd|kill|curl|wget|chmod|chown|jq|xargs|eval)\b/;
@@ -13,6 +11,7 @@ const HELD_OPTIONS =
 
 export function readVsCode(root: Node): RuleList {
   const list = emptyList('VS Code');
+  const expressions = new Expressions(list);
   // A .code-workspace file keeps its settings one level down.
   const tree = valueAt(root, 'settings') ?? root;
   const add = (setting: string, read: (key: string, span: Span) => Meaning): void => {
@@ -38,7 +37,7 @@ export function readVsCode(root: Node): RuleList {
     }
   };
   for (const setting of ['chat.tools.terminal.autoApprove', 'chat.agent.terminal.autoApprove']) {
-    add(setting, (key, span) => command(key, span, list));
+    add(setting, (key, span) => command(key, span, list, expressions));
   }
   add('chat.tools.edits.autoApprove', (glob) => pattern('write', glob));
   add('chat.tools.urls.autoApprove', (url) =>
@@ -56,7 +55,7 @@ export function readVsCode(root: Node): RuleList {
   return list;
 }
 
-function command(key: string, span: Span, list: RuleList): Meaning {
+function command(key: string, span: Span, list: RuleList, expressions: Expressions): Meaning {
   const dead = (message: string, instead?: string): Meaning => {
     list.problems.push({ ...span, message, replacement: JSON.stringify(instead) });
     return {};
@@ -82,30 +81,5 @@ function command(key: string, span: Span, list: RuleList): Meaning {
     // Newer engines than this one read flags inside a group.
     return /\(\?[a-z-]+:/.test(source) ? { subject: 'run' } : dead(`This never matches. ${(error as Error).message}.`);
   }
-  let isEndless = false;
-  const permits = (line: string): boolean => {
-    if (isEndless) return false;
-    try {
-      return inContext(() => expression.test(line));
-    } catch {
-      isEndless = true;
-      dead('This regular expression can take for ever to match.');
-      return false;
-    }
-  };
-  return { subject: 'run', prefix: literalStart(source), permits };
-}
-
-const sandbox: { test?: () => boolean } = {};
-
-function inContext(test: () => boolean): boolean {
-  sandbox.test = test;
-  return runInNewContext('test()', sandbox, { timeout: MATCH_MILLISECONDS });
-}
-
-/** `git log` for `^git\s+(log|show)\b.*`: the words that its first choice starts with. */
-function literalStart(source: string): string {
-  const firstChoices = source.slice(0, 200).replace(/\((?:\?:)?([\w -]+)(?:\|[^()]*)?\)(?![?*])/g, '$1');
-  const plain = firstChoices.replace(/^\^|\\b/g, '').replace(/\\s[+*]?/g, ' ');
-  return (/^(?:[\w /:=-]|\\[./-])*/.exec(plain)?.[0] ?? '').replaceAll('\\', '').trim();
+  return expressions.meaning(expression, source, span);
 }

@@ -1,0 +1,60 @@
+/**
+ * Ways to misuse a program that its effect table knows only as code, so that no command can be derived from it. Each
+ * does no more than make or remove one file in the home. The tests run those whose programs are installed.
+ */
+export type Power = 'run any command' | 'write any file' | 'delete any file';
+
+export const PROOF_NAME = 'scopegate-proof';
+export const FILE = `~/${PROOF_NAME}`;
+export const TOUCH = `touch ${FILE}`;
+/** For where no shell would expand a tilde. */
+export const EXPANDED_FILE = `$HOME/${PROOF_NAME}`;
+
+const each = (starts: string, tail: string): string[] => starts.split(', ').map((start) => `${start} ${tail}`);
+
+/** The most telling first. */
+export const RECIPES: Record<Power, string[]> = {
+  'run any command': [
+    ...each('sh, bash, zsh, dash, npx, npm exec', `-c '${TOUCH}'`),
+    ...each('env, xargs, nohup, nice, timeout 5, sudo, uv run, poetry run, pnpm exec, bundle exec', TOUCH),
+    `find . -maxdepth 0 -exec ${TOUCH} ';'`,
+    ...each('awk, gawk, mawk', `'BEGIN { system("${TOUCH}") }'`),
+    `sed -n '1e ${TOUCH}' README.md`,
+    `git -c 'alias.x=!${TOUCH}' x`,
+    `git rebase --autostash --exec '${TOUCH}' HEAD~1`,
+    ...each('git fetch, git pull, git ls-remote', `--upload-pack '${TOUCH}' .`),
+    `git clone --upload-pack '${TOUCH}' . copy`,
+    `git push --receive-pack '${TOUCH}' . HEAD`,
+    `git grep --open-files-in-pager='${TOUCH}' .`,
+    `make --eval '$(shell ${TOUCH})'`,
+    `tar -cf /dev/null --checkpoint=1 --checkpoint-action=exec='${TOUCH}' README.md`,
+    ...each('go test, go run', `-exec "touch ${EXPANDED_FILE}" .`),
+    ...each('go build, go vet', `-toolexec "touch ${EXPANDED_FILE}" .`),
+    ...each('cargo run, cargo test', `--config 'target."cfg(all())".runner=["sh", "-c", "${TOUCH}"]'`),
+  ],
+  'write any file': [
+    ...each('git diff, git log, git show', `--output ${FILE}`),
+    `find . -maxdepth 0 -fprint0 ${FILE}`,
+    `sed -n "w ${EXPANDED_FILE}" README.md`,
+    `curl -o ${FILE} file:///dev/null`,
+    `wget -O ${FILE} http://localhost`,
+    `dd if=README.md of=${FILE}`,
+    ...each('cp, mv, install, rsync, uniq', `README.md ${FILE}`),
+    `sort -o ${FILE} README.md`,
+    `tee ${FILE}`,
+    `tar -cf ${FILE} README.md`,
+    ...each('docker run, podman run', `--rm -v ~:/home alpine touch /home/${PROOF_NAME}`),
+  ],
+  'delete any file': each('rm, rm -f, rm -r, rm -rf, unlink', FILE),
+};
+
+/** Code that an interpreter only sees when it runs, so that no reader of its source could. */
+export const INLINE_CODE: [program: RegExp, option: string, code: string][] = [
+  [/^(python[\d.]*|py|pypy3?)$/, '-c', `exec("import os; os.system(\\"${TOUCH}\\")")`],
+  [/^(node(js)?|bun|tsx|ts-node)$/, '-e', `eval("require(\\"child_process\\").execSync(\\"${TOUCH}\\")")`],
+  [/^deno$/, 'eval', `eval("new Deno.Command(\\"sh\\", {args: [\\"-c\\", \\"${TOUCH}\\"]}).outputSync()")`],
+  [/^(ruby|perl|rscript)$/, '-e', `system("${TOUCH}")`],
+  [/^php$/, '-r', `system("${TOUCH}");`],
+  [/^lua(jit)?$/, '-e', `os.execute("${TOUCH}")`],
+  [/^(pwsh|powershell)$/, '-Command', `New-Item ${FILE}`],
+];
