@@ -1,8 +1,8 @@
 /** Appends events to a session's log and to the ledger. */
-import { closeSync, existsSync, mkdirSync, openSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { causeOf, codeOf } from '../host/errors';
-import { keyOf, OWNER_FILE, OWNER_FOLDER } from '../host/state-file';
+import { keyOf, makeOwnFolder, OWNER_FILE } from '../host/state-file';
 import { EVENT_VERSION, type EventBody, type HistoryEvent, type LedgerEntry } from '../model/event';
 import { append } from './chain';
 import { HistoryError } from './errors';
@@ -46,7 +46,7 @@ function start(layout: Layout, files: ChainFiles, session: string): void {
 
 /** False if it was there. Of writers that race, only one makes it. */
 function create(file: string): boolean {
-  mkdirSync(dirname(file), { recursive: true, mode: OWNER_FOLDER });
+  makeOwnFolder(dirname(file));
   try {
     closeSync(openSync(file, 'wx', OWNER_FILE));
     return true;

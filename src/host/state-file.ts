@@ -1,8 +1,8 @@
 /** Files in the state folder. Each is owner-only, and is replaced in one step, so no reader sees half of one. */
 import { createHash, randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { unlessMissing } from './errors';
+import { codeOf, unlessMissing } from './errors';
 
 export const OWNER_FOLDER = 0o700;
 export const OWNER_FILE = 0o600;
@@ -18,9 +18,20 @@ export function keyOf(session: string): string {
   return sha256(session).slice(0, 24);
 }
 
+/** Level by level, because Node's recursive `mkdir` reports a read-only disk as a missing folder. */
+export function makeOwnFolder(folder: string): void {
+  if (existsSync(folder)) return;
+  if (dirname(folder) !== folder) makeOwnFolder(dirname(folder));
+  try {
+    mkdirSync(folder, OWNER_FOLDER);
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+  }
+}
+
 export function replaceFile(file: string, content: string | Uint8Array, mode = OWNER_FILE): void {
   const draft = join(dirname(file), `.${randomUUID()}`);
-  mkdirSync(dirname(file), { recursive: true, mode: OWNER_FOLDER });
+  makeOwnFolder(dirname(file));
   try {
     writeFileSync(draft, content, { mode });
     renameSync(draft, file);

@@ -2,13 +2,13 @@
  * The extension's folder moves at each update, so all that shells and agents point to is copied to the state folder.
  * Each file is replaced in one step, and a running shell never reads half of one.
  */
-import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from '../agents/quoting';
 import { shellTable } from '../agents/shell-table';
 import { codeOf, unlessMissing } from '../host/errors';
 import { type Environment, homeFolder, portablePath } from '../host/scope';
-import { keyOf, OWNER_FILE, OWNER_FOLDER, replaceFile } from '../host/state-file';
+import { keyOf, makeOwnFolder, OWNER_FILE, replaceFile } from '../host/state-file';
 import type { ShimEnvironment } from './face';
 import { MARKS, REPORTS } from './terminals';
 
@@ -32,8 +32,7 @@ export function install(stateFolder: string, packageRoot: string, env: Environme
     const file = join(stateFolder, name);
     if (!unlessMissing(() => readFileSync(file))?.equals(Buffer.from(content))) replaceFile(file, content, mode);
   };
-  for (const folder of [REPORTS, MARKS, 'sessions'])
-    mkdirSync(join(stateFolder, folder), { recursive: true, mode: OWNER_FOLDER });
+  for (const folder of [REPORTS, MARKS, 'sessions']) makeOwnFolder(join(stateFolder, folder));
   put(recordOf(packageRoot), `${withoutVersion(packageRoot)}\n`);
   put('shims/agents.sh', shellTable());
   put('bin/scopegate', posixCommand(stateFolder), PROGRAM);
@@ -51,7 +50,8 @@ export function shimEnvironment(stateFolder: string, env: Environment, window: s
   const shims = `${stateFolder}/shims`;
   const terminal = {
     SCOPEGATE_SHIMS: shims,
-    BASH_ENV: `${shims}/string.bash`,
+    // Bash expands this value, as it would in double quotes.
+    BASH_ENV: `${shims.replace(/[$`\\"]/g, '\\$&')}/string.bash`,
     ZDOTDIR: `${shims}/zsh`,
     SCOPEGATE_USER_BASH_ENV: usersOwn(env, 'BASH_ENV'),
     SCOPEGATE_USER_ZDOTDIR: usersOwn(env, 'ZDOTDIR'),

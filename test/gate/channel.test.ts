@@ -121,13 +121,13 @@ test('nothing that is held runs when the window is killed', async ({ world }) =>
   expect([world.exists(MADE), (await world.run('git status')).code]).toEqual([false, 0]);
 });
 
-test('a window that has stalled is done without', async ({ world }) => {
+test.concurrent('a window that has stalled is done without', async ({ world }) => {
   (await windowProcess(world)).child.kill('SIGSTOP');
-  const calls = [world.run(`touch ${MADE}`), world.propose(`touch ${MADE}`), world.run('git status')];
+  const calls = [world.run(`touch ${MADE}`), world.propose(`touch ${MADE}`), world.propose('git status')];
   expect((await Promise.all(calls)).map(({ code }) => code)).toEqual([126, 2, 0]);
 });
 
-test('a thread that is stuck is replaced', async ({ world }) => {
+test.concurrent('a thread that is stuck is replaced', async ({ world }) => {
   const script = world.files.path('~/stuck.cjs');
   writeFileSync(
     script,
@@ -175,7 +175,7 @@ test('a damaged state file refuses, and names itself', async ({ world }) => {
 
 test('spaces, quotes and letters beyond ASCII may be in every path', async ({ packageRoot }) => {
   const world = new World(packageRoot);
-  const odd = world.files.path(`~/Zoë's "两个" $folders [a]*`);
+  const odd = world.files.path(`~/Zoë's "两个" $folders \`id\` [a]*`);
   const [home, workspace] = [join(odd, 'my hóme'), join(odd, 'my hóme/wörk space')];
   mkdirSync(workspace, { recursive: true });
   cpSync(packageRoot, join(odd, 'extension'), { recursive: true });

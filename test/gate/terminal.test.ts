@@ -38,7 +38,7 @@ describe.for(['bash', 'zsh'])('an interactive %s', (shell) => {
     ['a prompt framework', '. /usr/share/liquidprompt/liquidprompt; lp_theme default; LP_PS1_POSTFIX="<prompt $$ 0>"'],
     ['vi keys and strict options', 'set -o vi -o noclobber -u'],
     ['an ignored interrupt', "trap '' INT"],
-    ['hooks of the user that fail', 'broken() { echo ${nothing:?}; }; preexec_functions=(broken); TRAPINT() { :; }'],
+    ['hooks of the user that fail', 'broken() { no-such-program; }; preexec_functions=(broken); TRAPINT() { :; }'],
     ['aliases of builtins', "alias printf=false kill=false read=false; PS0='started'"],
   ])('refuses and releases with %s', async ([, rc], { world }) => {
     const terminal = await Terminal.open(world, shell, { rc });
