@@ -21,6 +21,7 @@ const forNode = {
 
 await ship({ ...forNode, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } });
 await ship({ ...forNode, entryPoints: { extension: 'src/editor/extension.ts' }, external: ['vscode'] });
+await ship({ ...forNode, entryPoints: { mcp: 'src/mcp/proxy.ts' }, outExtension: { '.js': '.cjs' } });
 await ship({ ...forNode, entryPoints: { uninstall: 'src/editor/uninstall.ts' } });
 await ship({ ...forNode, entryPoints: { worker: 'src/gate/worker.ts' } });
 await ship({ ...forNode, entryPoints: { 'history-worker': 'src/history/worker.ts' } });

@@ -16,7 +16,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   gate: CORE,
   audit: [...CORE, 'gate'],
   agents: ['model', 'host'],
-  server: ['gate', 'agents', 'host', 'model'],
+  server: ['mcp', 'gate', 'agents', 'host', 'model'],
   mcp: ['gate', 'agents', 'host', 'model'],
   editor: BEHIND_THE_FRONT,
   cli: BEHIND_THE_FRONT,

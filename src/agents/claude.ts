@@ -3,7 +3,7 @@ import type { Agent } from './agent';
 import { type Dialect, readEvent, writeReply } from './claude-dialect';
 import { text } from './payload';
 import { LITERAL_WORD, unquote } from './quoting';
-import { actionOf, command, files, harmless, type Tools } from './tools';
+import { actionOf, command, files, harmless, skill, type Tools } from './tools';
 
 const TOOLS: Tools = {
   Bash: (input, cwd) => command(text(input, 'command'), cwd),
@@ -15,6 +15,7 @@ const TOOLS: Tools = {
     return files(cwd, { op: 'write', path: text(input, 'file_path'), replacements });
   },
   NotebookEdit: (input, cwd) => files(cwd, { op: 'write', path: text(input, 'notebook_path'), replacements: [] }),
+  Skill: (input, cwd) => skill(text(input, 'skill'), cwd),
   WebFetch: (input, cwd) => ({ kind: 'fetch', cwd, urls: [text(input, 'url')] }),
   ...harmless('Agent Glob TodoWrite AskUserQuestion EnterPlanMode ExitPlanMode'),
 };

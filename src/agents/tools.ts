@@ -19,6 +19,10 @@ export function files(cwd: string, ...operations: FileOperation[]): Action {
   return { kind: 'file', cwd, files: operations };
 }
 
+export function skill(name: string, cwd: string): Action {
+  return { kind: 'load', cwd, what: 'skill', name };
+}
+
 /** `mcpName` has two groups: the server and its tool. Undefined for a harmless tool. */
 export function actionOf(tools: Tools, mcpName: RegExp, name: string, input: Payload, cwd: string): Action | undefined {
   const reader = Object.hasOwn(tools, name) ? tools[name] : undefined;

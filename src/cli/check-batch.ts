@@ -26,7 +26,14 @@ const rowSchema = z.discriminatedUnion('kind', [
     ...common,
   }),
   z.object({ kind: z.literal('fetch'), url: text, ...common }),
-  z.object({ kind: z.literal('tool'), server: z.nullish(text), tool: text, input: z.optional(z.unknown()), ...common }),
+  z.object({
+    kind: z.literal('tool'),
+    server: z.nullish(text),
+    tool: text,
+    input: z.optional(z.unknown()),
+    definition: z.optional(z.unknown()),
+    ...common,
+  }),
 ]);
 
 type Row = z.infer<typeof rowSchema>;
@@ -107,6 +114,13 @@ function actionOf(row: Row, defaultCwd: string): Action {
     case 'fetch':
       return { kind: 'fetch', cwd, urls: [row.url] };
     case 'tool':
-      return { kind: 'tool', cwd, server: row.server ?? undefined, tool: row.tool, input: row.input };
+      return {
+        kind: 'tool',
+        cwd,
+        server: row.server ?? undefined,
+        tool: row.tool,
+        input: row.input,
+        definition: row.definition,
+      };
   }
 }

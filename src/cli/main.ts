@@ -20,6 +20,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   rules: { summary: 'Show, try, accept, create, suggest and import rules', load: () => import('./rules/index') },
   hook: { summary: "Answer one call of an agent's hook", load: () => import('./hook') },
   run: { summary: 'Run a program in a sandbox that keeps it to the scope', load: () => import('./run') },
+  mcp: { summary: 'Run an MCP server behind the gate', load: () => import('./mcp') },
   log: { summary: 'Print what agents did', load: () => import('./log') },
   undo: { summary: 'Put back the files that an action or a session changed', load: () => import('./undo') },
   export: { summary: 'Print a session as Markdown or JSON Lines', load: () => import('./export') },

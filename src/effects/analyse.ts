@@ -45,7 +45,7 @@ function follow(action: Action, trace: Trace): void {
   if (action.kind === 'command') runText(callIn(trace, cwd, TERMINAL), action.command, { shell: action.shell }, true);
   else if (action.kind === 'file') for (const operation of action.files) applyFileOperation(trace, cwd, operation);
   else if (action.kind === 'fetch') for (const url of action.urls) fetchUrl(trace, url, cwd);
-  else applyToolCall(trace, action);
+  else if (action.kind === 'tool') applyToolCall(trace, action);
 }
 
 function fetchUrl(trace: Trace, url: string, cwd: string): void {

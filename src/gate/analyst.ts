@@ -1,6 +1,6 @@
 /** Judges a live session's actions against the world as it is at this moment. */
 import { judgeConnection } from '../confine/connection';
-import { madeByAgentIn } from '../history/session-log';
+import { authorshipIn } from '../history/session-log';
 import { createFacts } from '../host/facts';
 import { type RecordedFact, recheck } from '../host/recorder';
 import type { Environment } from '../host/scope';
@@ -9,6 +9,8 @@ import type { RuleFacts } from '../model/rules';
 import type { Verdict } from '../model/verdict';
 import { descends } from './descent';
 import { judge } from './judge';
+import type { Pin } from './pins/pin';
+import { PIN_FACTS, type Standing } from './pins/uses';
 import { type PromptReading, readPrompt } from './prompt';
 import type { Session } from './sessions';
 import { runsUnseenCode } from './unseen-code';
@@ -26,6 +28,7 @@ export interface Case extends Surroundings {
   action: Action;
   grants: string[];
   locked: string[];
+  standing: Standing;
   /** The facts of an earlier judgement of the same action. */
   since?: RecordedFact[];
 }
@@ -38,6 +41,8 @@ export interface Assessment {
   changes: string[];
   /** How many of the project's files the action deletes. */
   deletes: number;
+  /** What an approval would pin. */
+  pins?: Pin[];
   runsUnseenCode?: boolean;
   /** `automatic`: it passes because it will run confined. */
   confinement?: 'automatic' | 'offered';
@@ -45,15 +50,23 @@ export interface Assessment {
 }
 
 export const ANALYSIS_JOBS = {
-  assess({ action, grants, locked, since, ...surroundings }: Case): Assessment {
+  assess({ action, grants, locked, standing, since, ...surroundings }: Case): Assessment {
     const { session } = surroundings;
     const facts = freshFacts(surroundings);
-    const changes = since ? recheck(since, facts) : [];
+    const changes = since ? recheck(since, { ...facts, ...PIN_FACTS }) : [];
     if (action.kind === 'fetch' && action.confined !== undefined) {
       const verdict = judgeConnection(action, { scope: session.scope, facts, task: session.task, grants });
       return { verdict, facts: [], fingerprint: '', changes, deletes: 0 };
     }
-    const judged = judge(action, { scope: session.scope, facts, task: session.task, grants, locked, conduct: session });
+    const judged = judge(action, {
+      scope: session.scope,
+      facts,
+      task: session.task,
+      grants,
+      locked,
+      conduct: session,
+      standing,
+    });
     const deletes = (judged.after?.deleted ?? session.deleted) - session.deleted;
     const { verdict, fingerprint } = judged;
     return {
@@ -62,6 +75,7 @@ export const ANALYSIS_JOBS = {
       fingerprint,
       changes,
       deletes,
+      pins: judged.pins,
       runsUnseenCode: runsUnseenCode(verdict.effects),
     };
   },
@@ -74,7 +88,7 @@ export const ANALYSIS_JOBS = {
 function freshFacts({ session, env, variables, untrusted }: Surroundings): RuleFacts {
   const { stateFolder } = session.scope;
   const own = {
-    madeByAgent: madeByAgentIn(stateFolder, session.id),
+    ...authorshipIn(stateFolder, session.id),
     startedByAgent: (pid: number) => descends(pid, session.descent),
   };
   return {

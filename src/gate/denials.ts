@@ -1,6 +1,7 @@
 /** Remembers what the user has just denied, to notice an agent that tries another route to the same effect. */
 import type { Action } from '../model/action';
 import type { Effect } from '../model/effect';
+import { loadedText } from '../model/narration';
 import { isWithin } from '../model/paths';
 import type { Question } from '../model/question';
 import type { Finding, Verdict } from '../model/verdict';
@@ -105,5 +106,7 @@ function textOf(action: Action): string {
       return `fetch ${action.urls.join(', ')}`;
     case 'tool':
       return action.tool;
+    case 'load':
+      return `load ${loadedText(action)}`;
   }
 }

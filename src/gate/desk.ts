@@ -8,6 +8,7 @@ import type { Task } from '../model/scope';
 import { ruleForGrant } from '../rules/promote';
 import type { Controls, Topic } from './controls';
 import type { Gate } from './gate';
+import { asGrant } from './grants';
 import type { Questions } from './questions';
 import { widened } from './tasks';
 
@@ -38,8 +39,11 @@ export class Desk implements Controls {
     if (!question || !this.apply(answer, question)) return false;
     if (answer.kind === 'deny') this.gate.denials.add(question);
     else this.gate.denials.forget(question);
+    const pins = answer.kind === 'deny' ? [] : this.open.pinsOf(id);
+    for (const pin of pins) this.gate.pins.save(pin);
     this.open.answer(id, answer);
-    if (answer.kind === 'session' || answer.kind === 'always' || answer.kind === 'add-to-task') this.open.reconsider();
+    if (pins.length > 0) this.notifier.tell('grants');
+    if (pins.length > 0 || ['session', 'always', 'add-to-task'].includes(answer.kind)) this.open.reconsider();
     return true;
   }
 
@@ -59,11 +63,13 @@ export class Desk implements Controls {
   }
 
   grants(): SavedGrant[] {
-    return this.gate.grants.list();
+    return [...this.gate.grants.list(), ...this.gate.pins.list().map(asGrant)];
   }
 
   revoke(id: string): void {
-    this.gate.grants.revoke(id);
+    const pin = this.gate.pins.list().find((candidate) => asGrant(candidate).id === id);
+    if (pin) this.gate.pins.forget(pin);
+    else this.gate.grants.revoke(id);
     this.notifier.tell('grants');
   }
 

@@ -10,12 +10,14 @@ import type { ActionName } from './clerk';
 import { withConfinement } from './confinement';
 import { Denials } from './denials';
 import { Grants } from './grants';
+import { Handovers } from './handovers';
 import type { JobRunner } from './jobs';
 import { type Attempt, differences, type Outcome, Passage } from './passage';
+import { PinStore } from './pins/pin';
 import type { Questions } from './questions';
 import { failedVerdict, reasonFor } from './reasons';
 import { Recording } from './recording';
-import { type Caller, type Session, Sessions } from './sessions';
+import { type Caller, repositoryFor, type Session, Sessions } from './sessions';
 import { Settings } from './settings';
 
 const MAX_NAMED = 200;
@@ -43,7 +45,9 @@ export class Gate {
   readonly settings: Settings;
   readonly sessions: Sessions;
   readonly grants: Grants;
+  readonly pins: PinStore;
   readonly denials = new Denials();
+  readonly handovers = new Handovers();
   readonly aftermath = new Aftermath();
 
   constructor(private readonly options: GateOptions) {
@@ -52,6 +56,7 @@ export class Gate {
     this.settings = new Settings(this.stateFolder);
     this.sessions = new Sessions(options.env, options.onError);
     this.grants = new Grants(this.settings, this.sessions);
+    this.pins = new PinStore(this.stateFolder);
   }
 
   enter(caller: Caller): Session {
@@ -94,6 +99,7 @@ export class Gate {
 
   /** The promise need not be awaited by a process that lives on. */
   finish(session: Session, which: ActionName, result: Result): Promise<void> {
+    if ('call' in which) this.handovers.cancel(session.id, which.call);
     return this.aftermath.finish(session.id, this.recording(session), which, result);
   }
 
@@ -103,6 +109,7 @@ export class Gate {
     const read = await this.options.run('readPrompt', { text, session, env: this.options.env, variables: {} });
     this.sessions.update(session.id, ({ named, testsMayGo, task }) => ({
       named: [...new Set([...named, ...read.named])].slice(-MAX_NAMED),
+      pluginsSeen: false,
       testsMayGo: read.testsMayGo ?? testsMayGo,
       proposal: read.proposal?.paths.every((path) => task?.paths.includes(path)) ? undefined : read.proposal,
     }));
@@ -121,7 +128,7 @@ export class Gate {
   }
 
   private async pass(session: Session, variables: Environment, attempt: Attempt): Promise<Outcome> {
-    const { shell } = attempt;
+    const { action, source, call, shell } = attempt;
     const recording = this.recording(session);
     await this.aftermath.settled(session.id);
     const outcome = await new Passage(attempt, {
@@ -133,7 +140,12 @@ export class Gate {
       questions: this.options.window?.questions,
     }).run();
     if (!outcome.released) return outcome;
-    const { deletes } = outcome.assessment;
+    const { assessment } = outcome;
+    const { deletes } = assessment;
+    // What watching or pausing let by has not been seen.
+    const seesPlugins = source === 'hook' && !session.pluginsSeen && this.options.window && !assessment.pins?.length;
+    if (seesPlugins) this.sessions.update(session.id, () => ({ pluginsSeen: true }));
+    if (source === 'hook' && action.kind === 'tool') this.handovers.add({ session, action, assessment }, call);
     if (deletes > 0) this.sessions.update(session.id, ({ deleted }) => ({ deleted: deleted + deletes }));
     if (shell !== undefined) this.aftermath.watch(outcome.id, { session: session.id, recording, shell });
     return outcome;
@@ -142,7 +154,7 @@ export class Gate {
   private async assess(
     known: Session,
     variables: Environment,
-    { action, asker, confinable }: Attempt,
+    { action, asker, source, confinable }: Attempt,
     since?: Assessment,
   ): Promise<Assessment> {
     const { env, run, window } = this.options;
@@ -157,6 +169,13 @@ export class Gate {
       untrusted,
       grants,
       locked: this.settings.locks(),
+      standing: {
+        agent: session.agent,
+        repository: repositoryFor(session, action.cwd),
+        hooked: source === 'hook',
+        pluginsSeen: session.pluginsSeen === true,
+        canAsk: window !== undefined,
+      },
       since: since?.facts,
     };
     const assessment = await run('assess', job).catch(failure);

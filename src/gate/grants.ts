@@ -3,6 +3,7 @@ import { sha256 } from '../host/state-file';
 import type { Answer, Question, SavedGrant } from '../model/question';
 import type { Grant } from '../model/verdict';
 import { ruleForGrant } from '../rules/promote';
+import type { SavedPin } from './pins/pin';
 import { repositoryFor, type Session, type Sessions } from './sessions';
 import type { Settings } from './settings';
 
@@ -61,6 +62,12 @@ export class Grants {
       this.settings.setGrants(this.settings.grants().filter((grant) => idOf(grant) !== id));
     }
   }
+}
+
+/** Pins are listed and revoked among the grants. */
+export function asGrant({ id, label, repository, pinnedAt }: SavedPin): SavedGrant {
+  const grant = { key: `pin:${id}`, label: `${label}, while it stays the same`, repository };
+  return { ...grant, id: idOf(grant), grantedAt: pinnedAt, promotable: false };
 }
 
 function idOf({ key, repository, session }: Placed): string {

@@ -4,6 +4,7 @@ import { sha256 } from '../host/state-file';
 import type { Action } from '../model/action';
 import type { Answer, Asker, Question } from '../model/question';
 import type { Assessment } from './analyst';
+import type { Pin } from './pins/pin';
 
 const MAX_UNATTENDED = 30;
 const RETRY_WITHIN = 30 * 60_000;
@@ -46,9 +47,11 @@ export class Questions {
         resolve(ending);
       };
       const withdraw = (): void => {
-        end({ kind: 'withdrawn' });
-        if (entry.waiters.size === 0) this.open.delete(entry.question.id);
-        this.onChange();
+        // A client gives a server only seconds to start, and the answer is still good for its next start.
+        const staysOpen = draft.action.kind === 'load' && draft.action.what !== 'skill';
+        end({ kind: staysOpen ? 'timeout' : 'withdrawn' });
+        if (entry.waiters.size === 0 && !staysOpen) this.open.delete(entry.question.id);
+        this.drop(this.unattended().slice(0, -MAX_UNATTENDED));
       };
       const timer = setTimeout(() => {
         end({ kind: 'timeout' });
@@ -58,6 +61,10 @@ export class Questions {
       entry.waiters.add(end);
       this.onChange();
     });
+  }
+
+  pinsOf(id: string): Pin[] {
+    return this.open.get(id)?.seen.pins ?? [];
   }
 
   answer(id: string, answer: Answer): void {

@@ -46,6 +46,8 @@ export interface Session extends Conduct, Pick<Caller, 'agent' | 'name' | 'proce
   task?: Task;
   proposal?: Task;
   descent: Descent;
+  /** Its agent's plugins were compared with their pins in this turn. */
+  pluginsSeen?: boolean;
   ended?: boolean;
 }
 

@@ -1,10 +1,12 @@
 /** What the gate writes history through. It keeps no state that matters, so any process can carry on another's action. */
 
+import { lstatSync } from 'node:fs';
 import { causeOf } from '../host/errors';
 import { keyOf } from '../host/state-file';
 import type { Effect } from '../model/effect';
-import type { EventBody } from '../model/event';
-import { upFrom } from '../model/paths';
+import type { Change, EventBody } from '../model/event';
+import type { SessionFacts } from '../model/facts';
+import { isWithin, upFrom } from '../model/paths';
 import type { ActionRecord } from '../model/timeline';
 import { Authorship } from './authorship';
 import { Blobs } from './blobs';
@@ -16,6 +18,7 @@ import { entriesOf } from './records';
 import { takeSnapshot } from './snapshot';
 import { type Report, toStored } from './stored';
 import { type Listing, listWorkspace, sweep } from './sweep';
+import type { Found } from './targets';
 
 /** How far back an action is looked for when its result arrives. */
 const RECENT_EVENTS = 2000;
@@ -96,7 +99,7 @@ export class SessionLog {
     }
     const milliseconds = result && record?.decision ? ended - released : undefined;
     this.write({ type: 'result', of: action, ...result, milliseconds, changes, partial: partial || undefined });
-    this.authorship.add(made);
+    this.authorship.add(made, result && !result.failed && !result.exitCode ? builtBy(record, changes) : []);
   }
 
   /** The latest action that was recorded with this id of the agent's own. */
@@ -116,10 +119,23 @@ export class SessionLog {
   }
 }
 
-/** For `Facts.madeByAgent`. It needs only the disk, so it works in a worker or a hook's own process. */
-export function madeByAgentIn(stateFolder: string, session: string): (path: string) => boolean {
+/** For `SessionFacts`. It needs only the disk, so it works in a worker or a hook's own process. */
+export function authorshipIn(stateFolder: string, session: string): Omit<SessionFacts, 'startedByAgent'> {
   const authorship = new Authorship(new Layout(stateFolder).session(keyOf(session)).made);
-  return (path) => authorship.madeByAgent(path);
+  return { madeByAgent: (path) => authorship.madeByAgent(path), builtByAgent: (path) => authorship.builtByAgent(path) };
+}
+
+/** The changed files whose last predicted write was a compiler's or a builder's. */
+function builtBy(record: ActionRecord | undefined, changes: Change[]): Found[] {
+  if (!record || record.judged.verdict.omitted) return [];
+  const writes = record.judged.verdict.effects.filter((effect) => effect.kind === 'write');
+  return changes.flatMap(({ path }) => {
+    const last = writes.findLast(
+      (write) => write.how !== 'metadata' && (write.recursive ? isWithin(path, write.path) : write.path === path),
+    );
+    const stats = last?.built ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
+    return stats?.isFile() ? [{ path, stats }] : [];
+  });
 }
 
 function mayChangeMore({ kind }: Effect): boolean {

@@ -53,7 +53,9 @@ function masker({ action, verdict }: { action: Action; verdict: Verdict }): (tex
 }
 
 function storedAction(action: Action): StoredAction {
-  if (action.kind === 'tool') return { ...action, input: JSON.stringify(action.input) ?? '' };
+  if (action.kind === 'tool') return { ...action, input: JSON.stringify(action.input) ?? '', definition: undefined };
+  // What is new in them is in the verdict.
+  if (action.kind === 'load' && action.what === 'tools') return { ...action, definitions: [] };
   if (action.kind !== 'file') return action;
   return { ...action, files: action.files.map(({ content: _, replacements: __, ...file }) => file) };
 }

@@ -24,7 +24,10 @@ export function record<Facts extends object>(facts: Facts): Recording<Facts> {
     recording[name] = (...args) => {
       const answer = ask(...args);
       while (args.length > 0 && args.at(-1) === undefined) args.pop();
-      answers.set(args.length === 1 ? `${name} ${args[0]}` : `${name}${JSON.stringify(args)}`, { name, args, answer });
+      answers.set(
+        args.length === 1 && typeof args[0] === 'string' ? `${name} ${args[0]}` : `${name}${JSON.stringify(args)}`,
+        { name, args, answer },
+      );
       return answer;
     };
   }
@@ -89,7 +92,13 @@ const CHANGES: Record<string, (subject: string, now: unknown) => string> = {
   isIgnored: (path, now) => `Git ${now ? 'now ignores' : 'no longer ignores'} ${path}.`,
   madeByAgent: (path, now) => `${path} is ${now ? 'now' : 'no longer'} the agent's work alone.`,
   startedByAgent: (pid) => `Process ${pid} is not the one that it was.`,
+  builtByAgent: (path, now) => `${path} is ${now ? 'now' : 'no longer'} as this session built it.`,
   rules: () => 'The rules have changed.',
+  configuredServers: () => "The MCP server's entry in the agent's settings has changed.",
+  skillsNamed: (name) => `The skill ${name} has changed.`,
+  skillsAt: (file) => `The skill of ${file} has changed.`,
+  hookFiles: () => "The agent's hooks have changed.",
+  plugins: () => "The agent's plugins have changed.",
 };
 
 function describeChange({ name, args, digest }: RecordedFact, now: unknown): string {

@@ -1,5 +1,5 @@
 /** What an agent wants to do, in one form for every agent. */
-export type Action = CommandAction | EditAction | FetchAction | ToolAction;
+export type Action = CommandAction | EditAction | FetchAction | ToolAction | LoadAction;
 
 export type ShellName = 'bash' | 'zsh' | 'sh' | 'fish' | 'powershell' | 'cmd';
 
@@ -52,7 +52,16 @@ export interface ToolAction {
   server?: string;
   tool: string;
   input: unknown;
+  /** The tool's description and schema, which only the MCP proxy can know. */
+  definition?: unknown;
 }
+
+/** The agent takes in a skill, starts an MCP server, or learns of its tools. Only pins have a say in it. */
+export type LoadAction = { kind: 'load'; cwd: string; name: string } & (
+  | { what: 'skill' }
+  | { what: 'server'; command: string }
+  | { what: 'tools'; definitions: [name: string, definition: unknown][] }
+);
 
 /** What an agent did in one session, as its own transcript tells it. */
 export interface PastSession {

@@ -2,7 +2,7 @@
  * What history stores. This is a released format: add fields and types freely, but change the meaning of none without
  * raising the version. Readers skip what they do not know.
  */
-import type { CommandAction, EditAction, FetchAction, FileOperation, ToolAction } from './action';
+import type { CommandAction, EditAction, FetchAction, FileOperation, LoadAction, ToolAction } from './action';
 import type { Effect } from './effect';
 import type { Task } from './scope';
 import type { Decision, Finding } from './verdict';
@@ -177,6 +177,7 @@ export type LedgerEntry =
 export type StoredAction =
   | CommandAction
   | FetchAction
+  | LoadAction
   | (Omit<EditAction, 'files'> & { files: Omit<FileOperation, 'content' | 'replacements'>[] })
   | (Omit<ToolAction, 'input'> & { /** As JSON text. */ input: string });
 

@@ -1,4 +1,5 @@
 /** The words in which the panel, the CLI and exports tell what happened. */
+import type { LoadAction } from './action';
 import type { Effect } from './effect';
 import type { Blocked, Change, Decider, EventOf, StoredAction } from './event';
 import { below, isWithin, nameOf } from './paths';
@@ -60,9 +61,15 @@ export function actionText(action: StoredAction, roots: string[]): string {
       return action.files.map(({ op, path }) => `${FILE_VERBS[op]} ${shortPath(path, roots)}`).join(', ');
     case 'fetch':
       return `${action.confined ? 'Connect to' : 'Fetch'} ${action.urls.join(', ')}`;
+    case 'load':
+      return `Load ${loadedText(action)}`;
     default:
       return `${action.server ? `${action.server}/` : ''}${action.tool} ${action.input}`;
   }
+}
+
+export function loadedText({ what, name }: LoadAction): string {
+  return `the ${{ skill: 'skill', server: 'MCP server', tools: 'tools of' }[what]} ${name}`;
 }
 
 export function effectText(effect: Effect, roots: string[]): string {

@@ -25,6 +25,8 @@ export interface Finding {
   /** The ways to answer it for good, narrowest first. Empty if there is none. */
   grants: Grant[];
   effect?: Effect;
+  /** How a skill, hook, plugin or MCP server differs from its pin, as lines with `+` and `-`. Any approval pins it. */
+  difference?: string;
 }
 
 export interface Grant {

@@ -16,11 +16,12 @@ export interface FindingProps {
   message: string;
   rule: string;
   effect: Effect | undefined;
+  difference?: string;
   command: string | undefined;
   roots: string[];
 }
 
-export function FindingView({ message, rule, effect, command, roots }: FindingProps): VNode {
+export function FindingView({ message, rule, effect, difference, command, roots }: FindingProps): VNode {
   return (
     <div class="finding">
       <p>
@@ -30,8 +31,15 @@ export function FindingView({ message, rule, effect, command, roots }: FindingPr
         </span>
       </p>
       {effect && <Evidence effect={effect} command={command} roots={roots} />}
+      {difference && <Code text={difference} marks={addedLines(difference)} />}
     </div>
   );
+}
+
+/** Where all of it is new, marks would tell nothing. */
+function addedLines(difference: string): [number, number][] {
+  if (!/^[ -]/m.test(difference)) return [];
+  return [...difference.matchAll(/^\+.*/gm)].map(({ index, 0: line }) => [index, index + line.length]);
 }
 
 function Evidence({ effect, command, roots }: { effect: Effect } & Pick<FindingProps, 'command' | 'roots'>): VNode {

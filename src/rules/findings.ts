@@ -48,6 +48,8 @@ export const RULES = {
   'no-snapshot': { score: 55, advice: 'Tell the user that its files could not be saved for undo.' },
   'delete-tests': { score: 50, advice: `Mend the code or the test, and keep the test. ${ASK_USER}` },
   'many-deletions': { score: 50, advice: 'Tell the user what you are deleting and why, before you go on.' },
+  'first-use': { score: 50, advice: 'Tell the user that it needs their review.' },
+  'pin-changed': { score: 70, advice: 'Tell the user that it has changed, and needs their review.' },
   'not-confined': { score: 50, advice: 'Tell the user why it cannot run confined.' },
   confined: { score: 20 },
   'instruction-file': { score: 20 },
@@ -64,6 +66,7 @@ export interface Details {
   /** Added to the rule's score, for an effect that touches more or is harder to undo. */
   worse?: number;
   advice?: string;
+  difference?: string;
 }
 
 export function finding(rule: RuleName, message: string, { worse = 0, ...details }: Details = {}): Finding {

@@ -22,10 +22,10 @@ export function savedKeyFor({ grants }: Finding, saved: ReadonlySet<string>): Gr
 
 /**
  * The ways to answer a whole verdict for good, narrowest first. Each lists what it would save. There is none if any
- * finding that asks cannot be granted.
+ * finding that asks cannot be granted. A pin needs no grant, since every approval saves it.
  */
 export function grantChoices({ decision, findings }: Verdict): Grant[][] {
-  const asking = findings.filter(({ score }) => score >= ASK_FROM);
+  const asking = findings.filter(({ score, difference }) => score >= ASK_FROM && difference === undefined);
   if (decision !== 'ask' || asking.some(({ grants }) => grants.length === 0)) return [];
   const choices = asking.reduce((most, { grants }) => Math.max(most, grants.length), 0);
   return Array.from({ length: choices }, (_, choice) => {

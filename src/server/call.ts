@@ -5,11 +5,12 @@ import { callWindow } from './client';
 import { byPreference, listWindows } from './directory';
 import type { Request } from './wire';
 
-export async function callGate(request: Request): Promise<Output> {
+export async function callGate(request: Request, gone = new AbortController().signal): Promise<Output> {
   const { env } = request;
-  const line = { say: (): void => {}, gone: new AbortController().signal };
+  const line = { say: (): void => {}, gone };
   for (const window of request.body === undefined ? [] : byPreference(listWindows(stateFolder(env)), env, undefined)) {
     const result = await callWindow(window, request, line, false);
+    gone.throwIfAborted();
     if (result === 'lost') break;
     if (result !== 'unreachable') return result;
   }

@@ -24,10 +24,11 @@ const HEAD_FIELDS = 7;
  * | `typed`  | shell and columns  | command   | a reference     |
  * | `exit`   | that reference     | exit code |                 |
  * | `connect`|                    | a `Knock` |                 |
+ * | `mcp`    |                    | a `Query` | a `Ruling`      |
  *
  * At code 125, `out` is the reference of a `string` that must run confined.
  */
-const KINDS = ['hook', 'string', 'typed', 'exit', 'connect'] as const;
+const KINDS = ['hook', 'string', 'typed', 'exit', 'connect', 'mcp'] as const;
 
 export interface Request {
   kind: (typeof KINDS)[number];

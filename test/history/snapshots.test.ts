@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { madeByAgentIn } from '../../src/history/session-log';
+import { authorshipIn } from '../../src/history/session-log';
 import { undoWarnings } from '../../src/history/snapshot';
 import { MOST_BYTES } from '../../src/history/targets';
 import { createStage } from '../support/history/stage';
@@ -68,7 +68,7 @@ test("a file is the agent's own only while nobody else's work is in it", async (
   const { run, shell, home, session, path } = createStage();
   await run('mkdir made; echo a > made/kept; echo b > touched; mv ideas.md moved; echo c >> README.md');
   shell('echo mine >> touched');
-  const isOwn = madeByAgentIn(join(home, '.scopegate'), session);
+  const isOwn = authorshipIn(join(home, '.scopegate'), session).madeByAgent;
   expect(['made', 'touched', 'moved', 'README.md'].filter((name) => isOwn(path(name)))).toEqual(['made']);
   shell('touch made/mine');
   expect(isOwn(path('made'))).toBe(false);

@@ -1,6 +1,6 @@
 /** A question in words, safe to show. */
 import type { Action } from '../../model/action';
-import { count, shortPath } from '../../model/narration';
+import { count, loadedText, shortPath } from '../../model/narration';
 import type { Question } from '../../model/question';
 import { inert, inertLine, shorten } from '../text';
 
@@ -17,6 +17,8 @@ function request(action: Action, workspace: string[]): [verb: string, subject: s
       return [action.confined ? 'connect to' : 'fetch', action.urls.join(', ').replace(/^tcp:\/\//, '')];
     case 'tool':
       return ['call', action.server ? `${action.server}/${action.tool}` : action.tool];
+    case 'load':
+      return ['load', loadedText(action)];
     case 'file': {
       const [only, other] = new Set(action.files.map((file) => file.op));
       const paths = action.files.map(({ path }) => shortPath(path, workspace));
@@ -51,5 +53,9 @@ export function summary(question: Question, othersWaiting: number): string {
 export function fullText(question: Question): string {
   const [verb, subject] = request(question.action, question.workspace);
   const parts = [`${question.asker.name} wants to ${verb}:\n${subject}`, reasons(question).join('\n')];
-  return parts.map((part) => shorten(inert(part), PART_OF_A_DIALOG)).join('\n\n');
+  parts.push(question.findings.flatMap(({ difference }) => difference ?? []).join('\n'));
+  return parts
+    .filter(Boolean)
+    .map((part) => shorten(inert(part), PART_OF_A_DIALOG))
+    .join('\n\n');
 }

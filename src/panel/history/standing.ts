@@ -6,7 +6,7 @@ interface IconChoice {
   label: string;
 }
 
-const KINDS = { command: 'terminal', file: 'file', fetch: 'globe', tool: 'tools' };
+const KINDS = { command: 'terminal', file: 'file', fetch: 'globe', load: 'plug', tool: 'tools' };
 
 const STANDINGS: Record<Exclude<Standing, 'passed'>, IconChoice> = {
   approved: { name: 'pass', tone: 'good', label: 'Approved' },

@@ -8,7 +8,7 @@ import { act } from '../host';
 import { Code, Link, Note, Some, Text, useNow } from '../parts';
 import { Answers } from './answers';
 
-const WANTS = { command: 'wants to run', file: 'wants to', fetch: 'wants to', tool: 'wants to call' };
+const WANTS = { command: 'wants to run', file: 'wants to', fetch: 'wants to', load: 'wants to', tool: 'wants to call' };
 
 export function cardId(question: string): string {
   return `question-${question}`;
@@ -68,7 +68,9 @@ export function Card({ question, place }: { question: Question; place: number })
         </div>
       )}
       <Some items={findings} first={4} class="spaced">
-        {({ message, rule, effect }) => <FindingView {...{ message, rule, effect, command }} roots={workspace} />}
+        {({ message, rule, effect, difference }) => (
+          <FindingView {...{ message, rule, effect, difference, command }} roots={workspace} />
+        )}
       </Some>
       {cannotUndo && (
         <Note icon="warning" tone="caution">

@@ -1,5 +1,5 @@
 /** The parts of the extension's package that a window needs, built once for each test file. */
-import { cpSync, mkdtempSync, realpathSync } from 'node:fs';
+import { cpSync, mkdtempSync, realpathSync, renameSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
@@ -12,6 +12,7 @@ export function buildPackage(): string {
     absWorkingDir: PROJECT,
     entryPoints: {
       cli: 'src/cli/main.ts',
+      mcp: 'src/mcp/proxy.ts',
       worker: 'src/gate/worker.ts',
       window: 'test/support/gate/window-process.ts',
     },
@@ -20,6 +21,7 @@ export function buildPackage(): string {
     mainFields: ['module', 'main'],
     outdir: join(root, 'dist'),
   });
+  renameSync(join(root, 'dist/mcp.js'), join(root, 'dist/mcp.cjs'));
   cpSync(join(PROJECT, 'shims'), join(root, 'shims'), { recursive: true });
   return root;
 }

@@ -99,18 +99,23 @@ export class World {
     });
   }
 
-  tool(agent: string, name: string, input: object, fields: object = {}): Running {
-    return this.hook(agent, 'PreToolUse', {
-      tool_name: name,
-      tool_input: input,
-      tool_use_id: `call-${++this.calls}`,
-      ...fields,
-    });
+  tool(agent: string, name: string, input: object, fields: object = {}, env: Record<string, string> = {}): Running {
+    return this.hook(
+      agent,
+      'PreToolUse',
+      {
+        tool_name: name,
+        tool_input: input,
+        tool_use_id: `call-${++this.calls}`,
+        ...fields,
+      },
+      env,
+    );
   }
 
   /** Claude Code's hook proposes a command. Nothing runs it, so it may be a harmful one. */
-  propose(command: string, fields: object = {}): Running {
-    return this.tool('claude', 'Bash', { command }, fields);
+  propose(command: string, fields: object = {}, env: Record<string, string> = {}): Running {
+    return this.tool('claude', 'Bash', { command }, fields, env);
   }
 
   /** What becomes of a call. A question is withdrawn unanswered. */

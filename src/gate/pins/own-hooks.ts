@@ -1,0 +1,17 @@
+/** Scopegate's own hooks need no pin. Anything that is added to one makes it somebody else's. */
+import { childOf } from '../../model/paths';
+import { bytesOf, type Site } from './sources';
+
+const CALL = /^(exec |sh )?\0(-hook|(\.cmd)? hook)( [\w-]+){1,2}( \|\| exit \d+)?$/;
+
+export function isOwnHook(command: string, { scope }: Site): boolean {
+  const unquoted = (text: string): string => text.replace(/["'\\]/g, '');
+  const launcher = unquoted(childOf(scope.stateFolder, 'bin/scopegate'));
+  return !command.includes('\0') && CALL.test(unquoted(command).trim().replace(launcher, '\0'));
+}
+
+/** For agents whose hook is a file. */
+export function isOwnScript(file: string, site: Site): boolean {
+  const lines = `${bytesOf(file)}`.split('\n').filter((line) => !/^(#!\/bin\/sh|#(?!!).*|)$/.test(line));
+  return lines.length > 0 && lines.every((line) => isOwnHook(line, site));
+}

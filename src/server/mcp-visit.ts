@@ -1,0 +1,131 @@
+/** Serves the MCP proxy. */
+import { type Output, SILENCE } from '../agents/agent';
+import type { Attempt } from '../gate/passage';
+import { changedParts } from '../gate/pins/difference';
+import { PinStore } from '../gate/pins/pin';
+import { toolDefinitions } from '../gate/pins/servers';
+import { ancestry } from '../gate/processes';
+import { reasonFor } from '../gate/reasons';
+import { repositoryFor, type Session } from '../gate/sessions';
+import { causeOf } from '../host/errors';
+import { realPath } from '../host/scope';
+import type { ProxyIdentity, Query, Ruling } from '../mcp/checkpoint';
+import type { Action, ToolAction } from '../model/action';
+import { isWithin } from '../model/paths';
+import type { Reception, Visit } from './reception';
+import type { Line, Request } from './wire';
+
+export function mcpVisit(request: Request, reception: Reception): Visit {
+  const serve = async ({ gone }: Line): Promise<Output> => {
+    const ruling = await (async () => new ProxyCall(request, reception, gone).serve())().catch((error): Ruling => {
+      reception.onError(error);
+      return { released: false, reason: reasonFor('error', [], causeOf(error)) };
+    });
+    return { ...SILENCE, stdout: JSON.stringify(ruling) };
+  };
+  return { cwd: request.cwd, serve };
+}
+
+class ProxyCall {
+  private readonly asked: ProxyIdentity & { query: Query };
+  private readonly cwd: string;
+  /** The proxy's own, whose workspace its pins belong to. */
+  private readonly own: Session;
+
+  constructor(
+    private readonly request: Request,
+    private readonly reception: Reception,
+    private readonly gone: AbortSignal,
+  ) {
+    this.asked = JSON.parse(request.body ?? '');
+    this.cwd = realPath(request.cwd);
+    const { server, run, roots } = this.asked;
+    const { env, pid } = request;
+    this.own = reception.gate.enter({
+      session: `mcp:${run}`,
+      agent: 'mcp',
+      name: `The client of ${server}`,
+      cwd: this.cwd,
+      env,
+      editorRoots: roots,
+      process: pid,
+      endsWithProcess: true,
+    });
+  }
+
+  async serve(): Promise<Ruling> {
+    const { cwd } = this;
+    const { query, server } = this.asked;
+    switch (query.type) {
+      case 'start':
+        return this.hold(this.own, { kind: 'load', cwd, what: 'server', name: server, command: query.command });
+      case 'define':
+        return this.define(query.definitions);
+      case 'call':
+        return this.call(query);
+      case 'read':
+        return this.hold(this.caller(), { kind: 'fetch', cwd, urls: [query.uri] });
+      case 'done':
+        await this.reception.gate.finish(this.caller(), { call: query.call }, { failed: query.failed });
+        return { released: true };
+    }
+  }
+
+  private async define(definitions: [string, unknown][]): Promise<Ruling> {
+    if (this.unpinned(definitions).length === 0) return { released: true };
+    const action = { kind: 'load', cwd: this.cwd, what: 'tools', name: this.asked.server, definitions } as const;
+    const ruling = await this.hold(this.own, action);
+    return ruling.released ? ruling : { ...ruling, withheld: this.unpinned(definitions) };
+  }
+
+  private async call({ call, tool, input, definition, redefined }: Extract<Query, { type: 'call' }>): Promise<Ruling> {
+    const { gate } = this.reception;
+    const action: ToolAction = { kind: 'tool', cwd: this.cwd, server: this.asked.server, tool, input, definition };
+    const caller = this.caller();
+    // An agent inside the editor has no process of its own to be known by.
+    const isCaller = ({ id, process, scope }: Session): boolean =>
+      id === caller.id || (!process && caller === this.own && scope.roots.some((root) => isWithin(this.cwd, root)));
+    const handover = gate.handovers.take(action, isCaller);
+    let changes = redefined ? [`The server has redefined ${tool}.`] : undefined;
+    if (handover && !changes) {
+      const { session, assessment } = handover;
+      const attempt = this.attempt(session, { ...handover.action, cwd: this.cwd });
+      changes = await gate.lapsed(session, this.request.env, attempt, assessment);
+      if (changes.length === 0) return this.define([[tool, definition]]);
+    }
+    return this.hold(caller, action, { call, changes });
+  }
+
+  private async hold(session: Session, action: Action, more: Partial<Attempt> = {}): Promise<Ruling> {
+    let held = false;
+    const onHeld = (): void => {
+      held = true;
+    };
+    const attempt = { ...this.attempt(session, action), ...more, onHeld };
+    const outcome = await this.reception.gate.hold(session, this.request.env, attempt);
+    return outcome.released ? { released: true, held } : outcome;
+  }
+
+  private attempt({ id, agent, name }: Session, action: Action): Attempt {
+    const deadline = Date.now() + 1000 * Math.min(this.reception.answerSeconds(), this.asked.waitSeconds);
+    return { action, asker: { agent, name, session: id }, source: 'mcp', deadline, gone: this.gone };
+  }
+
+  /** The session of the agent that started the proxy, where its hook has told of one. Its task then holds here too. */
+  private caller(): Session {
+    const ancestors = [...ancestry(this.request.parent)].map(({ pid }) => pid);
+    const repository = repositoryFor(this.own, this.cwd);
+    const isStarter = (session: Session): boolean =>
+      !session.endsWithProcess && ancestors.includes(session.process ?? -1) && session.repositories[0] === repository;
+    return this.reception.gate.sessions.live().find(isStarter) ?? this.own;
+  }
+
+  private unpinned(definitions: [string, unknown][]): string[] {
+    const { scope } = this.own;
+    const pin = toolDefinitions(this.asked.server, definitions, {
+      scope,
+      repository: repositoryFor(this.own, this.cwd),
+    });
+    return changedParts(new PinStore(scope.stateFolder).find(pin), pin).map(({ name }) => name);
+  }
+}
