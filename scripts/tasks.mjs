@@ -1,5 +1,6 @@
 /** What the npm scripts do. Each starts by installing what it needs. */
 import { join, relative } from 'node:path';
+import { installAgents } from './agents/install.mjs';
 import { startDemo } from './demo/start.mjs';
 import { cacheFolder } from './editor/cache.mjs';
 import { findEditor } from './editor/find.mjs';
@@ -8,25 +9,32 @@ import { build, packageExtension } from './package.mjs';
 import { onPath, ROOT, run } from './run.mjs';
 import { installDependencies, installSystemPackages, runTool } from './setup.mjs';
 
+/** Runs the tests of one configuration with a loopback-only network. */
+function runIsolated(config, args, env, before = []) {
+  const vitest = [process.execPath, join(ROOT, 'node_modules/vitest/vitest.mjs'), 'run', '-c', config];
+  const [program, ...rest] = [...isolation(), ...before, ...vitest, ...args];
+  run(program, rest, { env: { ...process.env, ...env } });
+}
+
 async function testInEditor(args) {
   const editors = { full: await findEditor({ withCopilot: true }), quick: await findEditor({ withCopilot: false }) };
   const setup = { editors, vsix: packageExtension(), cache: cacheFolder() };
-  const env = { ...process.env, SCOPEGATE_TEST_SETUP: JSON.stringify(setup) };
+  const env = {
+    SCOPEGATE_TEST_SETUP: JSON.stringify(setup),
+    SCOPEGATE_TEST_AGENTS: JSON.stringify(await installAgents(['claude'])),
+  };
   const needsScreen = editors.full.kind === 'desktop' && process.platform === 'linux' && onPath('xvfb-run');
-  const vitest = [
-    process.execPath,
-    join(ROOT, 'node_modules/vitest/vitest.mjs'),
-    'run',
-    '-c',
-    'vitest.editor.config.mjs',
-  ];
-  const [program, ...rest] = [...isolation(), ...(needsScreen ? ['xvfb-run', '-a'] : []), ...vitest, ...args];
-  run(program, rest, { env });
+  runIsolated('vitest.editor.config.mjs', args, env, needsScreen ? ['xvfb-run', '-a'] : []);
+}
+
+async function testWithAgents(args) {
+  runIsolated('vitest.agents.config.mjs', args, { SCOPEGATE_TEST_AGENTS: JSON.stringify(await installAgents()) });
 }
 
 const tasks = {
   start: async (args) => startDemo(await findEditor({ withCopilot: false }), packageExtension(), args),
   package: () => console.log(`Wrote ${relative(process.cwd(), packageExtension())}`),
+  'test:agents': testWithAgents,
   'test:editor': testInEditor,
   async test() {
     installSystemPackages();

@@ -32,7 +32,7 @@ __scopegate_must_hold_string() {
   [[ -e $__scopegate_home/leases/$__scopegate_agent-${__scopegate_session:-$PPID} ]] && return 1
   local launcher=$__scopegate_home/bin/scopegate-hook spelling
   for spelling in "$launcher" "'$launcher'" "\"$launcher\""; do
-    [[ $1 == "$spelling "* && ${1#"$spelling "} != *[^A-Za-z_\ ]* ]] && return 1
+    [[ $1 == "$spelling "* && ${1#"$spelling "} != *[^A-Za-z_\ .-]* ]] && return 1
   done
   return 0
 }

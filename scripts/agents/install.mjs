@@ -16,9 +16,10 @@ const PINNED = {
 };
 
 /** The path of each agent's program, by the name of its command. */
-export async function installAgents() {
+export async function installAgents(commands = Object.keys(PINNED)) {
   const programs = {};
-  for (const [command, [name, version, program]] of Object.entries(PINNED)) {
+  for (const command of commands) {
+    const [name, version, program] = PINNED[command];
     const folder = await cached(`agent-${command}-${version}`, (into) => {
       mkdirSync(into);
       writeFileSync(join(into, 'package.json'), JSON.stringify({ dependencies: { [name]: version } }));

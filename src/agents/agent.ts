@@ -1,5 +1,6 @@
 /** What Scopegate must be told of an agent. Each agent has one file, and one line in `index.ts`. */
 import type { Action } from '../model/action';
+import type { Connection } from './connect/connection';
 
 export interface Agent {
   /** As in `scopegate hook AGENT`. */
@@ -7,11 +8,15 @@ export interface Agent {
   name: string;
   /** A variable that is set in the shells that the agent starts, and in no person's. */
   marker?: string;
+  /** Its shells cannot be counted on to load the shim. */
+  avoidsShim?: boolean;
   /** A variable of those shells that holds the session id of the hook's payloads. */
   sessionVariable?: string;
   /** The model's own command within the text that the agent gives to `bash -c`. Empty for the agent's housekeeping. */
   unwrap?(text: string): string | undefined;
   hook?: Hook;
+  /** How its hook gets into its settings. */
+  connection?: Connection;
 }
 
 export interface Hook {
@@ -19,32 +24,60 @@ export interface Hook {
   recognises(payload: Payload): boolean;
   /** Throws if the payload is not as expected. `event` is the name that the hook was registered with. */
   read(payload: Payload, event: string | undefined): HookEvent;
-  write(reply: Reply): Output;
+  /** There is no payload when it could not be read. */
+  write(reply: Reply, payload?: Payload): Output;
+  /** What says yes to a `permission` event. */
+  permit?: Output;
+  /** It drops its own prompt for a call that the hook vouches for. */
+  takesApproval?: boolean;
   /** The events at which a tool can be stopped. A fault at any other must not block the agent. */
   gatingEvents: string[];
   /** How long a question may wait. The agent's own time-out, after which it runs the tool, must be well beyond it. */
   patienceSeconds: number;
-  /** It types commands into a terminal, so each release leaves a ticket. Otherwise its `-c` shims get a lease. */
+  /** All its commands are typed into a terminal. Otherwise its `-c` shims get a lease. */
   typesCommands?: boolean;
 }
 
 export type Payload = Record<string, unknown>;
 
-export type HookEvent = { session: string; cwd?: string; subagent?: string } & HookEventBody;
+export type HookEvent = HookEventBody & {
+  session: string;
+  subagent?: string;
+  /** Where the agent works. A folder that the model names for one call belongs in that call's actions. */
+  cwd?: string;
+  /** The folders of the editor window that the agent lives in. */
+  roots?: string[];
+};
+
+export interface BeforeTool {
+  type: 'before';
+  call?: string;
+  /** None for a tool that changes and reveals nothing. */
+  actions: Action[];
+  substitute?: Substitute;
+  /** Its commands may be typed into a terminal, so each release leaves a ticket. */
+  typed?: boolean;
+  /** The user has told the agent only to plan, which being in scope must not override. */
+  planning?: boolean;
+}
 
 export type HookEventBody =
-  | { type: 'before'; call?: string; action: Action; substitute?: Substitute }
-  | { type: 'after'; call?: string; exitCode?: number; failed?: boolean }
+  | BeforeTool
+  /** The agent is about to show its own prompt for a call that the hook has released. */
+  | { type: 'permission'; actions: Action[] }
+  /** `command` is for an agent with no ids for its calls: a substituted one is not known by its digest. */
+  | { type: 'after'; call?: string; command?: unknown; exitCode?: number; failed?: boolean }
+  /** It vouches that the hook for tools is on as well. */
+  | { type: 'start' }
   | { type: 'prompt'; text: string }
   | { type: 'subagent'; name?: string }
   | { type: 'end' }
-  /** A tool that changes and reveals nothing, or an event of no interest. */
   | { type: 'other' };
 
 /** The answer with which the agent runs another command in this one's place. Without it, nothing can run confined. */
 export type Substitute = (command: string) => Output;
 
-/** `pass` leaves the call to the agent's own settings. `approved` says that the user has just allowed it here. */
+/** `pass` leaves the call to the agent's own settings. `approved` asks it to drop its own prompt. */
 export type Reply = { kind: 'pass' } | { kind: 'approved' } | { kind: 'refuse'; reason: string };
 
 export interface Output {
@@ -54,3 +87,12 @@ export interface Output {
 }
 
 export const SILENCE: Output = { stdout: '', stderr: '', code: 0 };
+
+export function jsonOutput(answer: object): Output {
+  return { ...SILENCE, stdout: `${JSON.stringify(answer)}\n` };
+}
+
+/** A refusal is said three ways, so that it holds even if the agent loses one of them. */
+export function refusal(reason: string, answer?: object): Output {
+  return { ...(answer ? jsonOutput(answer) : SILENCE), stderr: `${reason}\n`, code: 2 };
+}

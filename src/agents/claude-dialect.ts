@@ -1,22 +1,28 @@
 /** The hook payloads and answers that Claude Code introduced, and that other agents have adopted. */
 import type { Action } from '../model/action';
 import {
+  type BeforeTool,
   type HookEvent,
   type HookEventBody,
+  jsonOutput,
   type Output,
   type Payload,
   type Reply,
+  refusal,
   SILENCE,
   type Substitute,
 } from './agent';
-import { object, optionalText, text } from './payload';
-
-const SHELL_TOOLS = ['Bash', 'run_in_terminal'];
+import { numberIn, object, optionalText, text } from './payload';
 
 export interface Dialect {
-  action(tool: string, input: Payload, cwd: string): Action | undefined;
-  exitCode(tool: string, response: unknown): number | undefined;
+  /** Reads `tool_input`. */
+  call(tool: string, input: Payload, cwd: string): Pick<BeforeTool, 'actions' | 'substitute' | 'typed'>;
+  exitCode?(tool: string, response: unknown): number | undefined;
+  /** What the agent's own prompt is about. */
+  asksAbout?(tool: string, input: Payload, cwd: string): Action[];
 }
+
+export const MCP_TOOL = /^mcp__(.+?)__(.+)$/;
 
 export function readEvent(dialect: Dialect, payload: Payload, event: string | undefined): HookEvent {
   const cwd = optionalText(payload, 'cwd');
@@ -30,21 +36,22 @@ export function readEvent(dialect: Dialect, payload: Payload, event: string | un
 
 function readBody(dialect: Dialect, payload: Payload, event: string | undefined, cwd: string): HookEventBody {
   const call = optionalText(payload, 'tool_use_id');
+  const tool = (): [string, Payload, string] => [text(payload, 'tool_name'), object(payload, 'tool_input'), cwd];
   switch (event) {
-    case 'PreToolUse': {
-      const [tool, input] = [text(payload, 'tool_name'), object(payload, 'tool_input')];
-      const action = dialect.action(tool, input, cwd);
-      const substitute = SHELL_TOOLS.includes(tool) ? substituting(input) : undefined;
-      return action ? { type: 'before', call, action, substitute } : { type: 'other' };
-    }
+    case 'PreToolUse':
+      return { type: 'before', call, planning: payload.permission_mode === 'plan', ...dialect.call(...tool()) };
+    case 'PermissionRequest':
+      return { type: 'permission', actions: dialect.asksAbout?.(...tool()) ?? [] };
     case 'PostToolUse':
-      return { type: 'after', call, exitCode: dialect.exitCode(text(payload, 'tool_name'), payload.tool_response) };
+      return { type: 'after', call, exitCode: dialect.exitCode?.(text(payload, 'tool_name'), payload.tool_response) };
     case 'PostToolUseFailure':
-      return { type: 'after', call, failed: true };
+      return { type: 'after', call, failed: true, exitCode: numberIn(payload.error, /^Exit code (\d+)/) };
     case 'UserPromptSubmit':
       return { type: 'prompt', text: text(payload, 'prompt') };
     case 'SubagentStart':
       return { type: 'subagent', name: optionalText(payload, 'agent_type') };
+    case 'SessionStart':
+      return { type: 'start' };
     case 'SessionEnd':
       return { type: 'end' };
     case undefined:
@@ -54,24 +61,19 @@ function readBody(dialect: Dialect, payload: Payload, event: string | undefined,
   }
 }
 
-/** A refusal is said three ways, so that it holds even if the agent loses one of them. */
 export function writeReply(reply: Reply): Output {
   if (reply.kind === 'pass') return SILENCE;
-  if (reply.kind === 'approved') return { ...SILENCE, stdout: decision('allow', 'The user allowed it in Scopegate.') };
-  return { stdout: decision('deny', reply.reason), stderr: `${reply.reason}\n`, code: 2 };
+  if (reply.kind === 'approved') return jsonOutput(decision('allow', 'Allowed in Scopegate.'));
+  return refusal(reply.reason, decision('deny', reply.reason));
 }
 
 /** The new input replaces the old as a whole, and Codex takes it only together with `allow`. */
-function substituting(input: Payload): Substitute {
-  return (command) => ({ ...SILENCE, stdout: decision('allow', 'Scopegate runs it confined.', { ...input, command }) });
+export function substituting(input: Payload): Substitute {
+  return (command) => jsonOutput(decision('allow', 'Scopegate runs it confined.', { ...input, command }));
 }
 
-function decision(permissionDecision: string, permissionDecisionReason: string, updatedInput?: Payload): string {
-  const hookSpecificOutput = {
-    hookEventName: 'PreToolUse',
-    permissionDecision,
-    permissionDecisionReason,
-    updatedInput,
+function decision(permissionDecision: string, permissionDecisionReason: string, updatedInput?: Payload): object {
+  return {
+    hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason, updatedInput },
   };
-  return `${JSON.stringify({ hookSpecificOutput })}\n`;
 }

@@ -1,39 +1,115 @@
 /** Claude Code. */
+import { join } from 'node:path';
 import type { Agent } from './agent';
-import { type Dialect, readEvent, writeReply } from './claude-dialect';
-import { text } from './payload';
+import { type Dialect, MCP_TOOL, readEvent, substituting, writeReply } from './claude-dialect';
+import {
+  type Connection,
+  entriesFor,
+  GATING_TIMEOUT,
+  IS_WINDOWS,
+  PATIENCE,
+  REPORTING_TIMEOUT,
+  systemFile,
+} from './connect/connection';
+import { switchedOff } from './connect/switches';
+import { objects, optionalText, text } from './payload';
 import { LITERAL_WORD, unquote } from './quoting';
-import { actionOf, command, files, harmless, skill, type Tools } from './tools';
+import {
+  actionsOf,
+  changes,
+  command,
+  fetching,
+  files,
+  grepOptions,
+  harmless,
+  loadsSkill,
+  reads,
+  replacementIn,
+  replaces,
+  searching,
+  type Tools,
+  writes,
+} from './tools';
 
 const TOOLS: Tools = {
-  Bash: (input, cwd) => command(text(input, 'command'), cwd),
-  Read: (input, cwd) => files(cwd, { op: 'read', path: text(input, 'file_path') }),
-  Write: (input, cwd) => files(cwd, { op: 'write', path: text(input, 'file_path'), content: text(input, 'content') }),
-  Edit: (input, cwd) => {
-    const change = { before: text(input, 'old_string'), after: text(input, 'new_string') };
-    const replacements = [{ ...change, everywhere: input.replace_all === true }];
+  Bash: (input, cwd) => command(text(input, 'command'), cwd, 'bash'),
+  PowerShell: (input, cwd) => command(text(input, 'command'), cwd, 'powershell'),
+  Monitor: (input, cwd) =>
+    input.command === undefined
+      ? { kind: 'tool', cwd, tool: 'Monitor', input }
+      : command(text(input, 'command'), cwd, 'bash'),
+  Read: reads('file_path'),
+  Grep: (input, cwd) =>
+    searching(cwd, {
+      ...grepOptions({ output_mode: 'files_with_matches', ...input }),
+      paths: [optionalText(input, 'path')],
+    }),
+  Write: writes('file_path', 'content'),
+  Edit: replaces('file_path', 'old_string', 'new_string', 'replace_all'),
+  MultiEdit: (input, cwd) => {
+    const edits = objects(input, 'edits');
+    const replacements = edits.map((edit) => replacementIn(edit, 'old_string', 'new_string', 'replace_all'));
     return files(cwd, { op: 'write', path: text(input, 'file_path'), replacements });
   },
-  NotebookEdit: (input, cwd) => files(cwd, { op: 'write', path: text(input, 'notebook_path'), replacements: [] }),
-  Skill: (input, cwd) => skill(text(input, 'skill'), cwd),
-  WebFetch: (input, cwd) => ({ kind: 'fetch', cwd, urls: [text(input, 'url')] }),
-  ...harmless('Agent Glob TodoWrite AskUserQuestion EnterPlanMode ExitPlanMode'),
+  NotebookEdit: changes('notebook_path'),
+  WebFetch: (input, cwd) => fetching(cwd, text(input, 'url')),
+  ExitWorktree: (input, cwd) => (input.discard_changes ? { kind: 'tool', cwd, tool: 'ExitWorktree', input } : []),
+  Skill: loadsSkill('skill'),
+  ...harmless(`Agent Task ListAgents SendMessage Glob LS LSP ToolSearch WebSearch AskUserQuestion EnterPlanMode
+    ExitPlanMode EnterWorktree TodoWrite TaskCreate TaskGet TaskUpdate TaskList TaskOutput TaskStop BashOutput KillShell
+    ScheduleWakeup CronList ReportFindings ReadNotifications StructuredOutput ListMcpResourcesTool`),
 };
 
 const DIALECT: Dialect = {
-  action: (tool, input, cwd) => actionOf(TOOLS, /^mcp__(.+?)__(.+)$/, tool, input, cwd),
+  call: (tool, input, cwd) => ({
+    actions: actionsOf(TOOLS, MCP_TOOL, tool, input, cwd),
+    substitute: tool === 'Bash' ? substituting(input) : undefined,
+  }),
   // A command that fails sends PostToolUseFailure instead.
   exitCode: (tool) => (tool === 'Bash' ? 0 : undefined),
 };
 
+const EVENTS = 'SessionStart UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure SubagentStart SessionEnd';
+
+const CONNECTION: Connection = {
+  program: 'claude',
+  folder: ({ env, home }) => env.CLAUDE_CONFIG_DIR || join(home, '.claude'),
+  files(folder, launcher) {
+    const entries = entriesFor(EVENTS, (event) => {
+      const limits =
+        event === 'PreToolUse' ? { timeout: GATING_TIMEOUT, onFailure: 'block' } : { timeout: REPORTING_TIMEOUT };
+      return { hooks: [{ type: 'command', command: launcher.inBash(event), ...limits }] };
+    });
+    return [{ path: join(folder, 'settings.json'), entries }];
+  },
+  obstacle(folder, machine) {
+    const managed = IS_WINDOWS
+      ? join(machine.env.ProgramFiles ?? 'C:/Program Files', 'ClaudeCode/managed-settings.json')
+      : systemFile('claude-code', 'ClaudeCode', 'managed-settings.json', machine);
+    const inProject = machine.roots.flatMap((root) =>
+      ['settings.local.json', 'settings.json'].map((name) => join(root, '.claude', name)),
+    );
+    return (
+      switchedOff([managed], 'allowManagedHooksOnly', true) ??
+      switchedOff([managed, ...inProject, join(folder, 'settings.json')], 'disableAllHooks', true)
+    );
+  },
+};
+
 /** It restores a snapshot of the user's shell, evaluates the command, and notes the working folder. */
 const WRAPPER = new RegExp(
-  String.raw`^source \S+/shell-snapshots/snapshot-\S+ (?:(?!&& eval )[^])*&& eval (${LITERAL_WORD})` +
+  String.raw`^source (?:'[^']*|\S*)/shell-snapshots/snapshot-\S+ (?:(?!&& eval )[^])*&& eval (${LITERAL_WORD})` +
     String.raw`(?: \\?< /dev/null)? && pwd -P >\| ${LITERAL_WORD}$`,
 );
 
+/** It takes that snapshot, and reads the environment of a login shell. */
+const HOUSEKEEPING = new RegExp(
+  String.raw`^\s*(?:\\builtin echo '[\w -]+'\s+)?SNAPSHOT_FILE=.+/shell-snapshots/snapshot-|` +
+    String.raw`^\{ 'eval' 'case ":\$\{LD_LIBRARY_PATH.+ \|\| :; \} && env$`,
+);
+
 function unwrap(wrapped: string): string | undefined {
-  if (/^SNAPSHOT_FILE=\S+\/shell-snapshots\/snapshot-/.test(wrapped)) return '';
+  if (HOUSEKEEPING.test(wrapped)) return '';
   const word = WRAPPER.exec(wrapped)?.[1];
   return word && unquote(word);
 }
@@ -44,11 +120,15 @@ export const claude: Agent = {
   marker: 'CLAUDE_CODE_CHILD_SESSION',
   sessionVariable: 'CLAUDE_CODE_SESSION_ID',
   unwrap,
+  connection: CONNECTION,
   hook: {
-    recognises: (payload) => 'permission_mode' in payload && !('turn_id' in payload),
+    // Codex's SessionStart has no turn yet.
+    recognises: (payload) =>
+      'permission_mode' in payload && !('turn_id' in payload) && payload.hook_event_name !== 'SessionStart',
     read: (payload, event) => readEvent(DIALECT, payload, event),
     write: writeReply,
+    takesApproval: true,
     gatingEvents: ['PreToolUse'],
-    patienceSeconds: 550,
+    patienceSeconds: PATIENCE,
   },
 };

@@ -1,60 +1,123 @@
 /** The agent of VS Code's chat. The extension's `plugin/` folder registers its hook. */
-import type { FileOperation } from '../model/action';
-import type { Agent, Payload } from './agent';
-import { type Dialect, readEvent, writeReply } from './claude-dialect';
-import { readPatch } from './patch';
-import { objects, text, texts } from './payload';
-import { actionOf, command, files, harmless, type ToolReader, type Tools } from './tools';
+import { isAbsolute } from 'node:path';
+import type { Action, FileOperation } from '../model/action';
+import type { Agent, Hook, Payload } from './agent';
+import { type Dialect, readEvent, substituting, writeReply } from './claude-dialect';
+import { PATIENCE } from './connect/connection';
+import { commandOfNamedTask, commandOfTask, tasksFile } from './editor-tasks';
+import { object, objects, optionalText, text, texts } from './payload';
+import {
+  actionsOf,
+  changes,
+  command,
+  fetching,
+  files,
+  harmless,
+  loadsSkill,
+  patches,
+  reads,
+  replacementIn,
+  searching,
+  type ToolReader,
+  type Tools,
+  writes,
+} from './tools';
 
-const read: ToolReader = (input, cwd) => files(cwd, { op: 'read', path: text(input, 'filePath') });
-const edit: ToolReader = (input, cwd) => files(cwd, { op: 'write', path: text(input, 'filePath'), replacements: [] });
+/** What answers a running program's question, or interrupts it. */
+const KEYSTROKE = /^\s*(y|n|yes|no|q|\d{1,3}|\p{Cc})?\s*$/iu;
 
 function replacement(input: Payload): FileOperation {
-  const replacements = [{ before: text(input, 'oldString'), after: text(input, 'newString') }];
-  return { op: 'write', path: text(input, 'filePath'), replacements };
+  return { op: 'write', path: text(input, 'filePath'), replacements: [replacementIn(input, 'oldString', 'newString')] };
 }
 
+/** Named with its subject, so that "Always" covers that one and not all that the tool can do. */
+function toolOn(tool: string, subject: string, input: Payload, cwd: string): Action {
+  return { kind: 'tool', cwd, tool: `${tool}:${subject}`, input };
+}
+
+const browsing: ToolReader = (input, cwd) => {
+  const url = optionalText(input, 'url');
+  if (!url) return [];
+  return url.startsWith('file://')
+    ? files(cwd, { op: 'read', path: decodeURIComponent(url.slice(7)) })
+    : fetching(cwd, url);
+};
+
 const TOOLS: Tools = {
-  run_in_terminal: (input, cwd) =>
-    command(text(input, 'command'), cwd, process.platform === 'win32' ? 'powershell' : 'bash'),
-  create_file: (input, cwd) =>
-    files(cwd, { op: 'write', path: text(input, 'filePath'), content: text(input, 'content') }),
+  run_in_terminal: (input, cwd) => command(text(input, 'command'), cwd),
+  send_to_terminal: (input, cwd) =>
+    KEYSTROKE.test(text(input, 'command')) ? [] : command(text(input, 'command'), cwd),
+  run_task: (input, cwd) =>
+    commandOfNamedTask(text(input, 'id'), text(input, 'workspaceFolder')) ??
+    toolOn('run_task', text(input, 'id'), {}, cwd),
+  create_and_run_task: (input, cwd) => {
+    const [task, folder] = [object(input, 'task'), text(input, 'workspaceFolder')];
+    return [
+      commandOfTask(task, folder) ?? toolOn('run_task', text(task, 'label'), task, cwd),
+      files(cwd, { op: 'write', path: tasksFile(folder), replacements: [] }),
+    ];
+  },
+  run_vscode_command: (input, cwd) => toolOn('run_vscode_command', text(input, 'commandId'), input, cwd),
+  install_extension: (input, cwd) => toolOn('install_extension', text(input, 'id'), input, cwd),
+  create_file: writes('filePath', 'content'),
   create_directory: (input, cwd) => files(cwd, { op: 'write', path: text(input, 'dirPath'), folder: true }),
   replace_string_in_file: (input, cwd) => files(cwd, replacement(input)),
   multi_replace_string_in_file: (input, cwd) => files(cwd, ...objects(input, 'replacements').map(replacement)),
-  insert_edit_into_file: edit,
-  edit_notebook_file: edit,
-  apply_patch: (input, cwd) => files(cwd, ...readPatch(text(input, 'input'))),
-  read_file: read,
-  view_image: read,
-  copilot_getNotebookSummary: read,
-  read_notebook_cell_output: read,
-  fetch_webpage: (input, cwd) => ({ kind: 'fetch', cwd, urls: texts(input, 'urls') }),
+  insert_edit_into_file: changes('filePath'),
+  edit_notebook_file: changes('filePath'),
+  apply_patch: patches('input'),
+  read_file: reads('filePath'),
+  view_image: reads('filePath'),
+  copilot_getNotebookSummary: reads('filePath'),
+  read_notebook_cell_output: reads('filePath'),
+  grep_search: (input, cwd) => {
+    const within = optionalText(input, 'includePattern') ?? '';
+    return searching(cwd, {
+      pattern: text(input, 'query'),
+      ...(isAbsolute(within) ? { paths: [within.replace(/(?<=[/\\])[^/\\]*[*?[{].*/, '')] } : { glob: within }),
+      ignoreCase: true,
+      literal: input.isRegexp !== true,
+      ignoredToo: input.includeIgnoredFiles === true,
+    });
+  },
+  fetch_webpage: (input, cwd) => fetching(cwd, ...texts(input, 'urls')),
+  open_browser_page: browsing,
+  navigate_page: browsing,
+  skill: loadsSkill('skill'),
   // The editor keeps its searches within the workspace, and a subagent's own calls come to the hook.
-  ...harmless(`list_dir file_search grep_search semantic_search test_search search_workspace_symbols get_errors
+  ...harmless(`list_dir file_search semantic_search test_search search_workspace_symbols get_errors
     get_changed_files read_project_structure get_vscode_api get_terminal_output get_task_output terminal_selection
-    terminal_last_command kill_terminal runTests testFailure manage_todo_list memory resolve_memory_file_uri skill
+    terminal_last_command kill_terminal runTests testFailure manage_todo_list memory resolve_memory_file_uri
     tool_search switch_agent task_complete runSubagent search_subagent explore_subagent execution_subagent
     vscode_askQuestions vscode_reviewPlan vscode_get_confirmation vscode_get_confirmation_with_options
-    vscode_get_terminal_confirmation vscode_listCodeUsages`),
+    vscode_get_terminal_confirmation vscode_listCodeUsages github_repo github_text_search session_store_sql
+    read_page screenshot_page inline_chat_exit`),
 };
 
+/** The shim reports a terminal command's exit code. */
 const DIALECT: Dialect = {
-  action: (tool, input, cwd) => actionOf(TOOLS, /^mcp_([^_]+)_(.+)$/, tool, input, cwd),
-  // The shim reports a terminal command's exit code.
-  exitCode: () => undefined,
+  call: (tool, input, cwd) => ({
+    actions: actionsOf(TOOLS, /^mcp_([^_]+)_(.+)$/, tool, input, cwd),
+    substitute: tool === 'run_in_terminal' ? substituting(input) : undefined,
+    typed: tool.endsWith('_terminal'),
+  }),
 };
 
-export const copilot: Agent = {
+export const copilot: Agent & { hook: Hook } = {
   id: 'copilot',
   name: 'GitHub Copilot',
   marker: 'COPILOT_AGENT',
   hook: {
-    recognises: (payload) => 'timestamp' in payload && 'tool_use_id' in payload,
+    // Gemini's payloads have the same fields, and some events of the same name.
+    recognises: (payload) =>
+      'timestamp' in payload &&
+      ('tool_use_id' in payload ||
+        ('transcript_path' in payload && /^(UserPromptSubmit|SubagentStart)$/.test(`${payload.hook_event_name}`))),
     read: (payload, event) => readEvent(DIALECT, payload, event),
     write: writeReply,
+    takesApproval: true,
     gatingEvents: ['PreToolUse'],
-    patienceSeconds: 3500,
+    patienceSeconds: PATIENCE,
     typesCommands: true,
   },
 };

@@ -1,15 +1,177 @@
 /** Gemini CLI. */
-import type { Agent } from './agent';
+import { join } from 'node:path';
+import { type Agent, type HookEventBody, jsonOutput, type Payload, refusal, SILENCE } from './agent';
+import {
+  type Connection,
+  entriesFor,
+  GATING_TIMEOUT,
+  IS_WINDOWS,
+  PATIENCE,
+  REPORTING_TIMEOUT,
+  systemFile,
+} from './connect/connection';
+import { settingIn, switchedOff } from './connect/switches';
+import { isPayload, numberIn, object, optionalText, text, texts } from './payload';
+import {
+  actionsOf,
+  callDigest,
+  command,
+  fetching,
+  harmless,
+  loadsSkill,
+  reads,
+  replaces,
+  searching,
+  type ToolReader,
+  type Tools,
+  writes,
+} from './tools';
+
+const SHELL_TOOL = 'run_shell_command';
+
+const grep: ToolReader = (input, cwd) =>
+  searching(cwd, {
+    pattern: text(input, 'pattern'),
+    paths: [optionalText(input, 'dir_path')],
+    glob: optionalText(input, 'include_pattern'),
+    ignoreCase: input.case_sensitive !== true,
+    literal: input.fixed_strings === true,
+    namesOnly: input.names_only === true,
+    ignoredToo: input.no_ignore === true,
+    context: Boolean(input.context || input.before || input.after),
+  });
+
+const TOOLS: Tools = {
+  [SHELL_TOOL]: (input, cwd) => command(text(input, 'command'), optionalText(input, 'dir_path') || cwd),
+  read_file: reads('file_path'),
+  read_many_files: (input, cwd) =>
+    texts(input, 'include').map((pattern) =>
+      searching(cwd, /[*?[{]/.test(pattern) ? { pattern: '', glob: pattern } : { pattern: '', paths: [pattern] }),
+    ),
+  grep_search: grep,
+  search_file_content: grep,
+  write_file: writes('file_path', 'content'),
+  replace: replaces('file_path', 'old_string', 'new_string', 'allow_multiple'),
+  // The addresses are somewhere in the prompt.
+  web_fetch: (input, cwd) => {
+    const urls = `${input.url ?? ''} ${input.prompt ?? ''}`.split(/\s+/).filter((word) => word.includes('://'));
+    if (urls.length === 0) return { kind: 'tool', cwd, tool: 'web_fetch', input };
+    return fetching(cwd, ...urls.map((word) => word.replace(/^\W+|[.,;)>"']+$/g, '')));
+  },
+  activate_skill: loadsSkill('name'),
+  ...harmless(`list_directory glob google_web_search write_todos update_topic ask_user enter_plan_mode exit_plan_mode
+    invoke_agent complete_task get_internal_docs list_background_processes read_background_output
+    list_mcp_resources tracker_create_task tracker_update_task tracker_get_task tracker_list_tasks
+    tracker_add_dependency tracker_visualize`),
+};
+
+function readBody(payload: Payload, event: string | undefined, cwd: string): HookEventBody {
+  switch (event) {
+    case 'BeforeTool':
+      return readCall(payload, cwd);
+    case 'AfterTool': {
+      const [tool, input] = [text(payload, 'tool_name'), object(payload, 'tool_input')];
+      const { llmContent, error } = object(payload, 'tool_response');
+      const exitCode = tool === SHELL_TOOL && !error ? exitCodeIn(llmContent) : undefined;
+      return {
+        type: 'after',
+        call: callDigest(tool, input),
+        command: input.command,
+        exitCode,
+        failed: error ? true : undefined,
+      };
+    }
+    case 'BeforeAgent':
+      return { type: 'prompt', text: text(payload, 'prompt') };
+    case 'SessionStart':
+      return { type: 'start' };
+    case 'SessionEnd':
+      return { type: 'end' };
+    case undefined:
+      throw new Error('it names no event');
+    default:
+      return { type: 'other' };
+  }
+}
+
+function readCall(payload: Payload, cwd: string): HookEventBody {
+  const [tool, input] = [text(payload, 'tool_name'), object(payload, 'tool_input')];
+  const before = { type: 'before', call: callDigest(tool, input) } as const;
+  const mcp = payload.mcp_context;
+  if (isPayload(mcp)) {
+    const [server, name] = [text(mcp, 'server_name'), text(mcp, 'tool_name')];
+    return { ...before, actions: [{ kind: 'tool', cwd, server, tool: name, input }] };
+  }
+  const actions = actionsOf(TOOLS, /^mcp_([^_]+)_(.+)$/, tool, input, cwd);
+  if (tool !== SHELL_TOOL) return { ...before, actions };
+  return {
+    ...before,
+    actions,
+    substitute: (command) =>
+      jsonOutput({ hookSpecificOutput: { hookEventName: 'BeforeTool', tool_input: { ...input, command } } }),
+  };
+}
+
+/** The summary after the output names the code only if it is not 0. */
+function exitCodeIn(result: unknown): number | undefined {
+  if (!/^Process Group PGID: /m.test(`${result}`) || /^Signal: /m.test(`${result}`)) return undefined;
+  return numberIn(result, /^Exit Code: (\d+)\n(?:Background PIDs: .*\n)?Process Group PGID: /m) ?? 0;
+}
+
+const HOOK_NAME = 'scopegate';
+
+const CONNECTION: Connection = {
+  program: 'gemini',
+  folder: ({ env, home }) => join(env.GEMINI_CLI_HOME || home, '.gemini'),
+  files(folder, launcher) {
+    const entries = entriesFor('SessionStart BeforeAgent BeforeTool AfterTool SessionEnd', (event) => {
+      const timeout = 1000 * (event === 'BeforeTool' ? GATING_TIMEOUT : REPORTING_TIMEOUT);
+      return { hooks: [{ name: HOOK_NAME, type: 'command', command: launcher.inSystemShell(event), timeout }] };
+    });
+    return [{ path: join(folder, 'settings.json'), entries }];
+  },
+  obstacle(folder, machine) {
+    const files = [
+      machine.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ||
+        systemFile('gemini-cli', IS_WINDOWS ? 'gemini-cli' : 'GeminiCli', 'settings.json', machine),
+      ...machine.roots.map((root) => join(root, '.gemini/settings.json')),
+      join(folder, 'settings.json'),
+    ];
+    const disabling = files.find((file) => [settingIn(file, ['hooksConfig', 'disabled'])].flat().includes(HOOK_NAME));
+    if (!disabling) return switchedOff(files, 'hooksConfig.enabled', false);
+    return { cause: `The hook is disabled in ${disabling}.`, fix: `In Gemini CLI, type /hooks enable ${HOOK_NAME}.` };
+  },
+};
 
 const OPTIONS = 'shopt -u promptvars nullglob extglob nocaseglob dotglob; ';
 
-/** It lists the processes that the command left running. */
-const WRAPPER = /^\{ ([\s\S]*) \}; __code=\$\?; pgrep -g 0 >[\w./-]+\/shell_pgrep_\w+\.tmp 2>&1; exit \$__code;$/;
+/** Each lists the processes that the command left running. */
+const WRAPPER =
+  /^_bgpids_file=[\w./-]+\n\(\n {2}trap 'jobs -p > "\$_bgpids_file"' EXIT\n([\s\S]*)\n\)\n__code=\$\?\nexit \$__code\n?$/;
+const OLDER_WRAPPER = /^\{ ([\s\S]*) \}; __code=\$\?; pgrep -g 0 >[\w./-]+\/shell_pgrep_\w+\.tmp 2>&1; exit \$__code;$/;
 
 function unwrap(wrapped: string): string | undefined {
   if (!wrapped.startsWith(OPTIONS)) return undefined;
   const rest = wrapped.slice(OPTIONS.length);
-  return WRAPPER.exec(rest)?.[1]?.replace(/(?<![\\;]);$/, '') ?? rest;
+  return WRAPPER.exec(rest)?.[1] ?? OLDER_WRAPPER.exec(rest)?.[1]?.replace(/(?<![\\;]);$/, '') ?? rest;
 }
 
-export const gemini: Agent = { id: 'gemini', name: 'Gemini CLI', marker: 'GEMINI_CLI', unwrap };
+export const gemini: Agent = {
+  id: 'gemini',
+  name: 'Gemini CLI',
+  marker: 'GEMINI_CLI',
+  unwrap,
+  connection: CONNECTION,
+  hook: {
+    recognises: (payload) => /^(Before|After)[A-Z]/.test(`${payload.hook_event_name}`),
+    read(payload, event) {
+      const cwd = optionalText(payload, 'cwd');
+      const body = readBody(payload, optionalText(payload, 'hook_event_name') ?? event, cwd ?? '');
+      return { session: optionalText(payload, 'session_id') ?? `in ${cwd}`, cwd, ...body };
+    },
+    write: (reply) =>
+      reply.kind === 'refuse' ? refusal(reply.reason, { decision: 'deny', reason: reply.reason }) : SILENCE,
+    gatingEvents: ['BeforeTool'],
+    patienceSeconds: PATIENCE,
+  },
+};

@@ -1,18 +1,24 @@
 import type { Agent } from './agent';
 import { claude } from './claude';
+import { cline } from './cline';
 import { codex } from './codex';
 import { copilot } from './copilot';
+import { copilotCli } from './copilot-cli';
+import { cursor } from './cursor';
 import { gemini } from './gemini';
+import { opencode } from './opencode';
+import { windsurf } from './windsurf';
 
 export const AGENTS: Agent[] = [
   copilot,
   claude,
   codex,
   gemini,
-  { id: 'copilot-cli', name: 'Copilot CLI', marker: 'COPILOT_CLI', sessionVariable: 'COPILOT_AGENT_SESSION_ID' },
-  { id: 'opencode', name: 'OpenCode', marker: 'OPENCODE' },
-  { id: 'cursor', name: 'Cursor', marker: 'CURSOR_AGENT' },
-  { id: 'cline', name: 'Cline', marker: 'CLINE_ACTIVE' },
+  copilotCli,
+  opencode,
+  cursor,
+  cline,
+  windsurf,
   { id: 'roo', name: 'Roo Code', marker: 'ROO_ACTIVE' },
   { id: 'terminal', name: 'A marked terminal' },
 ];

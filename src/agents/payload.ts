@@ -32,3 +32,28 @@ export function texts(from: Payload, field: string): string[] {
   if (Array.isArray(value) && value.every((item) => typeof item === 'string')) return value;
   throw new Error(`"${field}" is not a list of texts`);
 }
+
+/** Some agents send a tool's arguments as JSON within a string. */
+export function objectOrJson(from: Payload, field: string): Payload {
+  const value = from[field];
+  return object({ [field]: typeof value === 'string' ? parsedOrText(value) : value }, field);
+}
+
+export function parsedOrText(value: string): unknown {
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
+
+/** For a field that has had several names. */
+export function firstText(from: Payload, ...fields: [string, ...string[]]): string {
+  return text(from, fields.find((field) => from[field] !== undefined) ?? fields[0]);
+}
+
+/** The number that a pattern's first group finds in a tool's result. */
+export function numberIn(result: unknown, pattern: RegExp): number | undefined {
+  const digits = typeof result === 'string' ? pattern.exec(result)?.[1] : undefined;
+  return digits === undefined ? undefined : Number(digits);
+}

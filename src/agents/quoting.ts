@@ -13,3 +13,8 @@ export function unquote(word: string): string {
 export function quote(text: string): string {
   return `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
+
+/** A command line that gives a program exactly these arguments. */
+export function shellWords(words: string[]): string {
+  return words.map((word) => (/^[\w./:@%+,-]+$/.test(word) ? word : quote(word))).join(' ');
+}

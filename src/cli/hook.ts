@@ -1,7 +1,7 @@
 import { AGENTS, agentNamed } from '../agents';
 import type { Output } from '../agents/agent';
 import { callGate } from '../server/call';
-import { faultAnswer } from '../server/hook-visit';
+import { faultAnswer, mayGate } from '../server/hook-visit';
 import { MAX_FIELD_BYTES, type Request } from '../server/wire';
 import { UsageError } from './usage';
 
@@ -17,7 +17,7 @@ Agents: ${AGENTS.flatMap(({ id, hook }) => (hook ? [id] : [])).join(', ')}`;
 export async function run([agent, event = '']: string[]): Promise<number> {
   if (!agent) throw new UsageError('Name the agent.');
   const { stdout, stderr, code } = await answer(agent, event).catch((error) =>
-    faultAnswer(agentNamed(agent), event, error),
+    faultAnswer(agentNamed(agent), mayGate([event]), error),
   );
   process.stdout.write(stdout);
   process.stderr.write(stderr);

@@ -18,6 +18,9 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   check: { summary: 'Say what a command would do, and whether it would pass', load: () => import('./check') },
   lint: { summary: "Find mistakes in rules, and in other tools' allow lists", load: () => import('./lint') },
   rules: { summary: 'Show, try, accept, create, suggest and import rules', load: () => import('./rules/index') },
+  connect: { summary: "Put Scopegate's hook into your agents' settings", load: () => import('./connect') },
+  disconnect: { summary: 'Take the hook out again', load: () => import('./connect').then((cli) => cli.disconnect) },
+  doctor: { summary: 'Check which agents and terminals are gated', load: () => import('./doctor') },
   hook: { summary: "Answer one call of an agent's hook", load: () => import('./hook') },
   run: { summary: 'Run a program in a sandbox that keeps it to the scope', load: () => import('./run') },
   mcp: { summary: 'Run an MCP server behind the gate', load: () => import('./mcp') },
@@ -32,7 +35,7 @@ const EXIT_ERROR = 2;
 
 function overview(): string {
   const lines = Object.entries(SUBCOMMANDS).flatMap(([name, { summary }]) =>
-    summary ? [`  ${name.padEnd(10)}${summary}`] : [],
+    summary ? [`  ${name.padEnd(12)}${summary}`] : [],
   );
   return `Scopegate holds a coding agent's out-of-scope actions, asks you, and records what it did.
 

@@ -1,5 +1,6 @@
 /** An agent can run any of these with any arguments, so each only tightens the gate or opens something for a person. */
 import * as vscode from 'vscode';
+import type { Agents } from './agents/index';
 import { addToPath } from './command-line';
 import { runPracticeAgent, showWalkthrough } from './first-run';
 import { manageGrants } from './grants';
@@ -16,6 +17,7 @@ import { selectedFiles, selectedTerminal } from './workspace';
 export interface Parts extends Answering {
   terminals: Terminals;
   rules: Rules;
+  agents: Agents;
 }
 
 const MENU: [command: string, label: string][] = [
@@ -25,6 +27,8 @@ const MENU: [command: string, label: string][] = [
   ['editTask', '$(target) Edit a Session’s Task…'],
   ['manageGrants', '$(key) Manage Grants…'],
   ['manageLocks', '$(lock) Manage Locks…'],
+  ['connectAgents', '$(plug) Connect Agents…'],
+  ['showCoverage', '$(checklist) Show Coverage'],
   ['listTerminals', '$(terminal) List Terminals…'],
   ['showRulesMenu', '$(law) Rules…'],
   ['getStarted', '$(rocket) Get Started'],
@@ -32,7 +36,7 @@ const MENU: [command: string, label: string][] = [
 ];
 
 export function registerCommands(parts: Parts, log: Log): vscode.Disposable {
-  const { controls, terminals, rules } = parts;
+  const { controls, terminals, rules, agents } = parts;
   const commands: Record<string, (args: unknown[]) => unknown> = {
     showMenu: () => {
       const choices = MENU.map(([id, label]) => ({
@@ -56,6 +60,7 @@ export function registerCommands(parts: Parts, log: Log): vscode.Disposable {
     takeOverTerminal: (args) => terminals.takeOver(selectedTerminal(args)),
     listTerminals: () => terminals.list(),
     ...rules.commands,
+    ...agents.commands,
     getStarted: showWalkthrough,
     tryIt: runPracticeAgent,
     addToPath,

@@ -4,6 +4,7 @@ import { HistoryError } from '../history/errors';
 import { stateFolder } from '../host/scope';
 import type { Question } from '../model/question';
 import type { GateWindow } from '../server/face';
+import { Agents } from './agents/index';
 import { offerCommandInTerminals } from './command-line';
 import { registerCommands, registerStandIns } from './commands';
 import { followConfineSetting } from './confining';
@@ -44,19 +45,22 @@ function wire(context: vscode.ExtensionContext, gate: GateWindow, log: Log): voi
   offerCommandInTerminals(context.environmentVariableCollection);
   const terminals = new Terminals(gate);
   const rules = new Rules(context, controls, log);
-  const panel = new Panel(context, {
+  const agents = new Agents(context, controls, log, () => panel.revealCoverage());
+  const panel: Panel = new Panel(context, {
     controls,
     stateFolder: stateFolder(process.env),
     onError: log.fault,
-    coverage: () => terminals.coverage(),
+    coverage: () => [...agents.coverage.rows, ...terminals.coverage()],
   });
   const showDetails = ({ id }: Question): Promise<void> => panel.reveal(id);
   context.subscriptions.push(
     terminals,
     rules,
+    agents,
+    agents.coverage.onChange(() => panel.refresh()),
     reportWindow(gate),
     log.onFault((error) => error instanceof HistoryError && panel.reportFault(error.message)),
-    registerCommands({ controls, showDetails, terminals, rules }, log),
+    registerCommands({ controls, showDetails, terminals, rules, agents }, log),
     registerEditDiff(),
     showStatus(controls),
     showLocks(controls),

@@ -1,6 +1,16 @@
 /** The editor runs this in plain Node, some time after the extension is uninstalled. */
 import { dirname } from 'node:path';
-import { stateFolder } from '../host/scope';
-import { uninstall } from '../server/install';
+import { CONNECTABLE, carryOut, machineOf, planFor } from '../agents/connect/plan';
+import { isInstalled, uninstall } from '../server/install';
 
-uninstall(stateFolder(process.env), dirname(__dirname));
+const machine = machineOf(process.env);
+uninstall(machine.stateFolder, dirname(__dirname));
+
+// The hooks now pass everything. But the user may delete the state folder next, and a missing hook blocks some agents.
+for (const agent of isInstalled(machine.stateFolder) ? [] : CONNECTABLE) {
+  try {
+    carryOut(planFor(agent, 'disconnect', machine));
+  } catch (error) {
+    console.error(String(error));
+  }
+}

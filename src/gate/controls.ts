@@ -17,6 +17,8 @@ export interface Controls {
 
   /** Whether project code and unknown code run confined, with no question. */
   setConfining(on: boolean): void;
+  /** Whether what is in scope is passed by the agent's own prompts. */
+  setSkippingPrompts(on: boolean): void;
 
   grants(): SavedGrant[];
   revoke(id: string): void;

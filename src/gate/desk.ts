@@ -62,6 +62,10 @@ export class Desk implements Controls {
     this.gate.settings.setConfining(on);
   }
 
+  setSkippingPrompts(on: boolean): void {
+    this.gate.settings.setSkippingPrompts(on);
+  }
+
   grants(): SavedGrant[] {
     return [...this.gate.grants.list(), ...this.gate.pins.list().map(asGrant)];
   }

@@ -48,6 +48,8 @@ export interface Session extends Conduct, Pick<Caller, 'agent' | 'name' | 'proce
   descent: Descent;
   /** Its agent's plugins were compared with their pins in this turn. */
   pluginsSeen?: boolean;
+  /** What the hook has vouched for, for an agent that checks back before it shows its own prompt. */
+  permits?: string[];
   ended?: boolean;
 }
 

@@ -15,6 +15,7 @@ export const SETTINGS_FILES = {
   locks: 'locks.json',
   grants: 'grants.json',
   confine: 'confine.json',
+  prompts: 'prompts.json',
 } as const;
 
 const ENFORCE: Mode = { kind: 'enforce' };
@@ -43,6 +44,14 @@ export class Settings {
 
   setConfining(automatic: boolean): void {
     writeState(this.fileOf('confine'), { automatic });
+  }
+
+  isSkippingPrompts(): boolean {
+    return readState<{ skip: boolean }>(this.fileOf('prompts'))?.skip === true;
+  }
+
+  setSkippingPrompts(skip: boolean): void {
+    writeState(this.fileOf('prompts'), { skip });
   }
 
   locks(): string[] {

@@ -71,4 +71,5 @@ export type PanelNews =
   | { type: 'state'; state: PanelState }
   | { type: 'history' }
   | { type: 'show-question'; id: string }
+  | { type: 'show-coverage' }
   | { type: 'show-changes-to'; path: string };

@@ -113,7 +113,15 @@ export function LockList({ locks, roots }: Pick<PanelState, 'locks' | 'roots'>):
   );
 }
 
+function bringUpCoverage(): void {
+  const heading = document.querySelector<HTMLElement>('[aria-label="Coverage"] button');
+  if (heading?.ariaExpanded === 'false') heading.click();
+  heading?.focus();
+  setTimeout(() => heading?.scrollIntoView());
+}
+
 export function CoverageList({ coverage }: { coverage: Coverage[] }): VNode | null {
+  useLayoutEffect(() => listen((news) => news.type === 'show-coverage' && setTimeout(bringUpCoverage)), []);
   if (coverage.length === 0) return null;
   const gaps = coverage.filter(({ gated }) => gated !== 'fully').length;
   const label = (

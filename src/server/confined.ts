@@ -45,6 +45,11 @@ export function confinedCommand(
   return `${run(`trap ${quote(`pwd >${note}`)} EXIT; ${command}`)}; __scopegate_code=$?; ${follow}; (exit $__scopegate_code)`;
 }
 
+/** The id of the action, if this is a text that `confinedCommand` gave. */
+export function actionConfinedBy(command: unknown): string | undefined {
+  return /^'.+?\/bin\/scopegate' run --for '(\S+) /.exec(`${command}`)?.[1];
+}
+
 export function connectVisit({ body, cwd, env, pid }: Request, { gate, answerSeconds }: Reception): Visit {
   const serve = async ({ gone }: Line): Promise<Output> => {
     const { host, port, program, roots, subagent, session: id }: Knock = JSON.parse(body ?? '');

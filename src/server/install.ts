@@ -3,12 +3,12 @@
  * Each file is replaced in one step, and a running shell never reads half of one.
  */
 import { readFileSync, rmSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { quote } from '../agents/quoting';
 import { shellTable } from '../agents/shell-table';
 import { codeOf, unlessMissing } from '../host/errors';
 import { type Environment, homeFolder, portablePath } from '../host/scope';
-import { keyOf, makeOwnFolder, OWNER_FILE, replaceFile } from '../host/state-file';
+import { filesIn, keyOf, makeOwnFolder, OWNER_FILE, replaceFile } from '../host/state-file';
 import type { ShimEnvironment } from './face';
 import { MARKS, REPORTS } from './terminals';
 
@@ -40,6 +40,14 @@ export function install(stateFolder: string, packageRoot: string, env: Environme
   if (process.platform === 'win32') put('bin/scopegate.cmd', windowsCommand());
   for (const [from, to, mode] of COPIES) put(to, readFileSync(join(packageRoot, from)), mode);
   if (process.platform !== 'win32') linkZshFiles(stateFolder, env);
+}
+
+/** True while some editor or package that installed the files is still there, in any version. */
+export function isInstalled(stateFolder: string): boolean {
+  return filesIn(join(stateFolder, 'installs')).some((record) => {
+    const prefix = readFileSync(record, 'utf8').trimEnd();
+    return filesIn(dirname(prefix)).some((folder) => portablePath(folder).startsWith(prefix));
+  });
 }
 
 /** The files stay, since shells and agents point to them. With no installation left, they pass everything through. */

@@ -1,6 +1,7 @@
 /** What the requests of hooks and shims share. */
 import type { Output } from '../agents/agent';
 import type { Gate } from '../gate/gate';
+import type { Echoes } from './echoes';
 import type { Tickets } from './tickets';
 import type { Line } from './wire';
 
@@ -9,7 +10,8 @@ export interface Reception {
   tickets: Tickets;
   answerSeconds(): number;
   onError(error: unknown): void;
-  /** Absent in a process of the caller's own. */
+  /** These two are absent in a process of the caller's own. */
+  echoes?: Echoes;
   window?: { id: string; roots(): string[] };
 }
 

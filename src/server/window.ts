@@ -14,6 +14,7 @@ import { causeOf } from '../host/errors';
 import { realPath, stateFolder as stateFolderOf } from '../host/scope';
 import { callWindow } from './client';
 import { byPreference, forgetDeadWindows, type Listing, listWindows, publish, unpublish } from './directory';
+import { Echoes } from './echoes';
 import type { GateWindow, WindowOptions } from './face';
 import { install, shimEnvironment } from './install';
 import { forgetOldLeases } from './leases';
@@ -49,7 +50,14 @@ export async function openWindow(options: WindowOptions): Promise<GateWindow> {
   const onSessionsChange = (): void => notifier.tell('sessions');
   const gate = new Gate({ env, run: pool.run, onError, window: { questions, roots, isTrusted, onSessionsChange } });
   const answerSeconds = (): number => Math.min(options.answerSeconds?.() || DEFAULT_ANSWER_SECONDS, MAX_ANSWER_SECONDS);
-  const reception = { gate, tickets: new Tickets(), answerSeconds, onError, window: { id, roots } };
+  const reception = {
+    gate,
+    tickets: new Tickets(),
+    echoes: new Echoes(),
+    answerSeconds,
+    onError,
+    window: { id, roots },
+  };
   const listener = await listen((request, line, forwarded) => route(request, line, forwarded, reception), onError);
   const listing = (): Listing => ({ id, ...listener.address, ...holds });
 

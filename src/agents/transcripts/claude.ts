@@ -37,7 +37,8 @@ export const claudeTranscripts: TranscriptFormat = {
         if (block.type === 'tool_use') {
           const payload = { hook_event_name: 'PreToolUse', cwd, tool_name: block.name, tool_input: block.input };
           const event = unlessMalformed(() => claude.hook?.read(payload, undefined));
-          if (event?.type === 'before') calls.set(block.id ?? calls.size, { action: event.action });
+          const [action] = event?.type === 'before' ? event.actions : [];
+          if (action) calls.set(block.id ?? calls.size, { action });
         }
         const failed = block.type === 'tool_result' && block.is_error ? calls.get(block.tool_use_id) : undefined;
         if (failed) failed.refused = JSON.stringify(block.content ?? '').includes(REFUSAL);

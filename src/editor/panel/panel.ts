@@ -79,6 +79,10 @@ export class Panel {
     return this.view.show(question ? { type: 'show-question', id: question } : undefined);
   }
 
+  revealCoverage(): Promise<void> {
+    return this.view.show({ type: 'show-coverage' });
+  }
+
   refresh(): void {
     const state = this.state();
     const value = state.questions.length;

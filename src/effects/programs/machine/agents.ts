@@ -46,7 +46,7 @@ const AGENT: Program = {
 };
 
 /** They change nothing. Any subcommand that is not named here or below is taken to loosen the gate. */
-const ONLY_READS = /^(check|log|verify|lint|status|help|--help|-h|--version|-V)$/;
+const ONLY_READS = /^(check|log|verify|lint|doctor|status|help|--help|-h|--version|-V)$/;
 
 function scopegate(call: Call): Stream | undefined {
   const [name, ...rest] = call.args;

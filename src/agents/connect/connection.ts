@@ -1,0 +1,98 @@
+/** What an agent's file says of its settings: where its hook goes, and what can turn that hook off. */
+import { join } from 'node:path';
+import type { Environment } from '../../host/scope';
+import { quote } from '../quoting';
+
+export interface Connection {
+  /** The name of its program. */
+  program: string;
+  /** Where it keeps the user's settings. */
+  folder(machine: Machine): string;
+  files(folder: string, launcher: Launcher): HookFile[];
+  /** What the user still has to do. */
+  afterwards?: string;
+  obstacle?(folder: string, machine: Machine): Obstacle | undefined;
+  /** Asks the agent's own program. */
+  liveObstacle?(program: string, machine: Machine): Promise<Obstacle | undefined>;
+}
+
+export interface Machine {
+  env: Environment;
+  home: string;
+  stateFolder: string;
+  /** The workspace, whose own settings may turn hooks off. */
+  roots: string[];
+}
+
+export interface Obstacle {
+  cause: string;
+  fix: string;
+}
+
+export type HookFile = SharedFile | OwnFile;
+
+/** JSON that also holds the user's own settings. Each entry goes into the list `hooks.EVENT`. */
+export interface SharedFile {
+  path: string;
+  entries: Record<string, object>;
+  /** For a file that is only for hooks: what it holds with none. It is deleted when no more than this is left. */
+  blank?: object;
+}
+
+/** A file that is all Scopegate's. Its text holds `OWN_FILE_MARK`. */
+export interface OwnFile {
+  path: string;
+  text: string;
+  executable?: boolean;
+}
+
+export const OWN_FILE_MARK = 'Written by scopegate connect';
+
+/** In seconds. An agent runs the tool once its hook times out, so a question's patience ends well within this. */
+export const GATING_TIMEOUT = 3600;
+export const PATIENCE = GATING_TIMEOUT - 100;
+export const REPORTING_TIMEOUT = 30;
+
+export const IS_WINDOWS = process.platform === 'win32';
+
+/** Finds a call of the launcher in a settings file, whichever state folder it points to. */
+export const LAUNCHER_CALL = /\/bin\/scopegate(-hook|\.cmd' hook)\b/;
+
+/** Spells the call of one agent's hook. It points into the state folder, which outlasts an update. */
+export class Launcher {
+  constructor(
+    private readonly stateFolder: string,
+    private readonly agent: string,
+  ) {}
+
+  /** To be followed by the event. */
+  get argv(): [string, ...string[]] {
+    const bin = `${this.stateFolder}/bin`;
+    return IS_WINDOWS ? [`${bin}/scopegate.cmd`, 'hook', this.agent] : [`${bin}/scopegate-hook`, this.agent];
+  }
+
+  inBash(event: string): string {
+    const [program, ...args] = this.argv;
+    return [quote(program), ...args, event].join(' ');
+  }
+
+  /** For PowerShell on Windows, and for sh elsewhere. */
+  inSystemShell(event: string): string {
+    if (!IS_WINDOWS) return this.inBash(event);
+    const [program, ...args] = this.argv;
+    return `& '${program.replaceAll("'", "''")}' ${[...args, event].join(' ')}; exit $LASTEXITCODE`;
+  }
+}
+
+/** `events` are separated by spaces. */
+export function entriesFor(events: string, entry: (event: string) => object): Record<string, object> {
+  return Object.fromEntries(events.split(/\s+/).map((event) => [event, entry(event)]));
+}
+
+/** Where an administrator's settings lie. */
+export function systemFile(linux: string, elsewhere: string, name: string, { env }: Machine): string {
+  if (IS_WINDOWS) return join(env.ProgramData ?? 'C:/ProgramData', elsewhere, name);
+  return process.platform === 'darwin'
+    ? join('/Library/Application Support', elsewhere, name)
+    : join('/etc', linux, name);
+}

@@ -1,0 +1,108 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { hasAgentMarker } from '../agents';
+import type { Machine } from '../agents/connect/connection';
+import {
+  CONNECTABLE,
+  type Connectable,
+  carryOut,
+  type Direction,
+  diffOf,
+  installedAgents,
+  machineOf,
+  type Plan,
+  planFor,
+} from '../agents/connect/plan';
+import { causeOf } from '../host/errors';
+import { count } from '../model/narration';
+import { visible } from '../model/visible';
+import { install, isInstalled } from '../server/install';
+import { agrees } from './rules/terminal';
+import { UsageError } from './usage';
+
+const IDS = CONNECTABLE.map(({ id }) => id).join(', ');
+
+const OPTIONS = `  --dry-run   Only show the change
+  --yes       Do not ask first
+
+Agents: ${IDS}`;
+
+export const help = `Usage: scopegate connect [--dry-run] [--yes] [AGENT]...
+
+Puts Scopegate's hook into the settings of the named agents, or of all that are installed. It shows the change first,
+and keeps your other settings and comments. Copilot in VS Code needs no connecting.
+
+${OPTIONS}`;
+
+export const run = (args: string[]): Promise<number> => change('connect', args);
+
+export const disconnect = {
+  help: `Usage: scopegate disconnect [--dry-run] [--yes] [AGENT]...
+
+Takes Scopegate's hook out of the settings of the named agents, or of all. It shows the change first.
+
+${OPTIONS}`,
+  run: (args: string[]): Promise<number> => change('disconnect', args),
+};
+
+async function change(direction: Direction, args: string[]): Promise<number> {
+  const options = { yes: { type: 'boolean', short: 'y' }, 'dry-run': { type: 'boolean' } } as const;
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  // The gate denies this too, but it cannot see inside a program that it allowed.
+  if (direction === 'disconnect' && hasAgentMarker(process.env))
+    throw new Error('This is an agent’s shell. Only you can disconnect an agent, from a terminal of your own.');
+
+  const machine = machineOf(process.env);
+  const found = direction === 'connect' ? installedAgents(machine) : CONNECTABLE;
+  const agents = positionals.length > 0 ? [...new Set(positionals.map(agentCalled))] : found;
+  if (agents.length === 0) throw new UsageError(`No agent was found. To connect one anyway, name it: ${IDS}.`);
+  const plans = agents.map((agent) => planFor(agent, direction, machine));
+  const due = plans.filter(({ changes }) => changes.length > 0);
+  show(plans, direction);
+
+  let failed = plans.some(({ problem }) => problem);
+  if (values['dry-run']) return Number(failed);
+  const files = count(due.flatMap(({ changes }) => changes).length, 'file');
+  if (due.length > 0 && !values.yes && !(await agrees(`Change ${files}?`))) return 1;
+  if (direction === 'connect') installLauncher(machine);
+  for (const plan of due) {
+    const { name, connection } = plan.agent;
+    try {
+      carryOut(plan);
+      const next = direction === 'connect' ? ` ${connection.afterwards ?? 'Restart it if it is running.'}` : '';
+      console.log(`${name} is now ${direction}ed.${next}`);
+    } catch (error) {
+      console.error(visible(`${name}: ${causeOf(error)}`));
+      failed = true;
+    }
+  }
+  return Number(failed);
+}
+
+function agentCalled(id: string): Connectable {
+  // That is the name of its program, and Copilot in VS Code has nothing to connect.
+  const agent = CONNECTABLE.find((each) => each.id === (id === 'copilot' ? 'copilot-cli' : id));
+  if (!agent) throw new UsageError(`There is no agent "${visible(id)}". There are: ${IDS}.`);
+  return agent;
+}
+
+function show(plans: Plan[], direction: Direction): void {
+  for (const { agent, changes, problem } of plans) {
+    if (problem) console.error(visible(`${agent.name}: ${problem}`));
+    else if (changes.length > 0)
+      console.log(visible(`${agent.name}:\n${changes.map(diffOf).join('')}`.replaceAll('\r', '')));
+    else if (direction === 'connect') console.log(`${agent.name} is connected already.`);
+  }
+  if (direction === 'disconnect' && plans.every(({ changes, problem }) => changes.length === 0 && !problem))
+    console.log('There is nothing to disconnect.');
+}
+
+/** An editor window does this at each start, but none may have run yet. */
+function installLauncher({ stateFolder, env }: Machine): void {
+  if (isInstalled(stateFolder) && existsSync(join(stateFolder, 'bin/scopegate-hook'))) return;
+  const packageRoot = dirname(__dirname);
+  if (!existsSync(join(packageRoot, 'shims/scopegate-hook')))
+    throw new Error('Scopegate is not installed any more. Install the extension, and open an editor window.');
+  install(stateFolder, packageRoot, env);
+}

@@ -1,0 +1,82 @@
+import { parseArgs } from 'node:util';
+import { agentNamed } from '../agents';
+import { coverageOfAgents, describeCoverage } from '../agents/connect/coverage';
+import { coverageOfEditor } from '../agents/connect/editor-hooks';
+import { machineOf } from '../agents/connect/plan';
+import { isAlive } from '../gate/processes';
+import { Settings } from '../gate/settings';
+import { count } from '../model/narration';
+import type { Mode } from '../model/question';
+import { type Listing, listWindows } from '../server/directory';
+import { terminalState } from '../server/terminals';
+import { plainLine } from './print';
+import { workspaceScope } from './workspace';
+
+export const help = `Usage: scopegate doctor [--workspace DIR] [--json]
+
+Says for each agent and each of the editor's terminals whether commands and edits are gated, and gives the fix if not.
+It sends a harmless call through each hook, and asks Codex whether it trusts its own. It changes nothing.
+
+Exit 0 if all is gated, 1 if not.`;
+
+interface TerminalCoverage {
+  pid: number;
+  /** `unknown`: no shim has reported from it. */
+  state: 'gated' | 'user' | 'unsupported' | 'unknown';
+  shell?: string;
+  agent?: string;
+}
+
+const MODES: Partial<Record<Mode['kind'], string>> = {
+  watch: 'The mode is Watch only, so nothing is held.',
+  pause: 'Scopegate is paused, so nothing is held.',
+  halt: 'The mode is Deny everything, so every action is refused.',
+};
+
+export async function run(args: string[]): Promise<number> {
+  const options = { json: { type: 'boolean' }, workspace: { type: 'string', multiple: true } } as const;
+  const { values } = parseArgs({ args, options });
+  const machine = machineOf(process.env, workspaceScope(values.workspace).roots);
+  const { stateFolder } = machine;
+  const agents = (await Promise.all([coverageOfEditor(machine), coverageOfAgents(machine, true)])).flat();
+  const windows = listWindows(stateFolder).filter(({ pid }) => isAlive(pid));
+  const terminals = windows.flatMap((window) => terminalsOf(window, stateFolder));
+  const mode = new Settings(stateFolder).mode().kind;
+
+  const lines = [
+    windows.length > 0
+      ? `Questions are asked in the editor: ${count(windows.length, 'window')} open.`
+      : 'No editor window with Scopegate is open. Hooks judge on their own, and refuse what would ask.',
+    ...(MODES[mode] ? [MODES[mode]] : []),
+    '',
+    ...(agents.length === 0 ? ['No agent was found.'] : []),
+    ...agents.flatMap((agent) =>
+      row(agent.edits === 'gated' ? '✓' : '✗', agent.name, describeCoverage(agent), agent.fix),
+    ),
+    ...terminals.flatMap(terminalRow),
+  ];
+  const report = { v: 1, windows: windows.length, mode, agents, terminals };
+  console.log(values.json ? JSON.stringify(report) : lines.map(plainLine).join('\n'));
+  const hasGap =
+    agents.some(({ edits }) => edits !== 'gated') || terminals.some(({ state }) => state === 'unsupported');
+  return Number(hasGap || mode === 'watch' || mode === 'pause');
+}
+
+function terminalsOf({ terminals }: Listing, stateFolder: string): TerminalCoverage[] {
+  return terminals.filter(isAlive).map((pid) => terminalState(stateFolder, pid) ?? { pid, state: 'unknown' });
+}
+
+function terminalRow({ pid, state, shell, agent = '' }: TerminalCoverage): string[] {
+  const name = `Terminal ${pid}${shell ? ` (${shell})` : ''}`;
+  if (state === 'gated') return row('✓', name, `Commands are gated, as those of: ${agentNamed(agent).name}.`);
+  if (state === 'user') return row('·', name, 'It is yours, and is never held. An agent that you start in it is.');
+  if (state === 'unsupported')
+    return row('✗', name, 'Commands cannot be held in this shell.', 'Use zsh, or bash 5 or later.');
+  const why =
+    'It has no shim: it was opened before Scopegate started, has no shell integration, or runs another program.';
+  return row('?', name, why, 'If an agent uses it, close it and let the agent open a new one.');
+}
+
+function row(mark: string, name: string, detail: string, fix?: string): string[] {
+  return [`${mark} ${name}`, `    ${detail}`, ...(fix ? [`    Fix: ${fix}`] : [])];
+}

@@ -1,0 +1,112 @@
+/** Lets a person choose agents, see what would change in their settings, and agree to it. */
+import * as vscode from 'vscode';
+import {
+  CONNECTABLE,
+  type Connectable,
+  carryOut,
+  type Direction,
+  diffOf,
+  installedAgents,
+  machineOf,
+  type Plan,
+  planFor,
+} from '../../agents/connect/plan';
+import { causeOf } from '../../host/errors';
+import { confirm } from '../menu';
+import { inert } from '../text';
+
+const SCHEME = 'scopegate-connect';
+
+const WORDING = {
+  connect: { verb: 'Connect', effect: 'Each will ask Scopegate before a command, an edit, a fetch or a tool call.' },
+  disconnect: {
+    verb: 'Disconnect',
+    effect: 'Scopegate will no longer see their edits, nor any work outside the editor.',
+  },
+};
+
+const list = new Intl.ListFormat('en');
+
+export class Connecting implements vscode.Disposable {
+  private shown = { text: '', count: 0 };
+  private readonly provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+    provideTextDocumentContent: () => this.shown.text,
+  });
+
+  dispose(): void {
+    this.provider.dispose();
+  }
+
+  /** Returns the agents that were changed. */
+  async run(direction: Direction): Promise<Connectable[]> {
+    const { verb, effect } = WORDING[direction];
+    const plans = await choose(direction);
+    if (plans.length === 0) return [];
+    const changes = plans.flatMap((plan) => plan.changes);
+    const preview = await this.show(changes.map(diffOf).join('\n'), `${verb} agents.diff`);
+    const message = `${verb} ${list.format(plans.map(({ agent }) => agent.name))}?`;
+    const detail = `${effect} This changes, as shown:\n\n${changes.map(({ path }) => inert(path)).join('\n')}`;
+    const agreed = await confirm({ message, detail, button: verb }, 'Not Now');
+    await close(preview);
+    if (!agreed) return [];
+
+    const done = plans.filter(tryToCarryOut).map(({ agent }) => agent);
+    if (done.length === 0) return [];
+    const next =
+      direction === 'connect'
+        ? ['Restart any that is running.', ...done.map(({ connection }) => connection.afterwards)]
+        : [];
+    const news = [`${verb}ed ${list.format(done.map(({ name }) => name))}.`, ...next];
+    void vscode.window.showInformationMessage(news.filter(Boolean).join(' '));
+    return done;
+  }
+
+  private async show(text: string, name: string): Promise<vscode.Uri> {
+    this.shown = { text, count: this.shown.count + 1 };
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${name}`, query: `${this.shown.count}` });
+    await vscode.window.showTextDocument(uri, { preview: true });
+    return uri;
+  }
+}
+
+async function choose(direction: Direction): Promise<Plan[]> {
+  const machine = machineOf(process.env);
+  const installed = installedAgents(machine);
+  const plans = CONNECTABLE.map((agent) => planFor(agent, direction, machine));
+  for (const { agent, problem } of plans) {
+    if (problem) void vscode.window.showWarningMessage(inert(`${agent.name}: ${problem}`));
+  }
+  const items = plans
+    .filter(({ changes }) => changes.length > 0)
+    .map((plan) => {
+      const isFound = installed.includes(plan.agent);
+      const picked = direction === 'connect' && isFound;
+      return { plan, picked, label: plan.agent.name, description: isFound ? undefined : 'not found on this machine' };
+    })
+    .sort((a, b) => Number(b.picked) - Number(a.picked));
+  if (items.length === 0) {
+    void vscode.window.showInformationMessage(`There is no agent to ${direction}.`);
+    return [];
+  }
+  const title = `${WORDING[direction].verb} Agents`;
+  const placeHolder = 'You will see the change before it is made';
+  const chosen = await vscode.window.showQuickPick(items, { title, placeHolder, canPickMany: true });
+  return chosen?.map(({ plan }) => plan) ?? [];
+}
+
+function tryToCarryOut(plan: Plan): boolean {
+  try {
+    carryOut(plan);
+    return true;
+  } catch (error) {
+    void vscode.window.showErrorMessage(inert(`${plan.agent.name}: ${causeOf(error)}`));
+    return false;
+  }
+}
+
+async function close(uri: vscode.Uri): Promise<void> {
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  await vscode.window.tabGroups.close(
+    tabs.filter(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === uri.toString()),
+  );
+}

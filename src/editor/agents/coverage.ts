@@ -1,0 +1,90 @@
+/** Keeps the panel's list of agents, and whether each is gated, up to date. */
+import * as vscode from 'vscode';
+import type { Obstacle } from '../../agents/connect/connection';
+import { type AgentCoverage, coverageOfAgents, describeCoverage } from '../../agents/connect/coverage';
+import { coverageOfEditor, noteEditorHooks } from '../../agents/connect/editor-hooks';
+import { machineOf } from '../../agents/connect/plan';
+import type { Coverage } from '../../model/panel';
+import type { Log } from '../log';
+import { workspaceRoots } from '../workspace';
+
+/** In milliseconds. */
+const FIRST_CHECK = 2000;
+const BETWEEN_CHECKS = 60_000;
+
+/** Each turns off the hook that the extension contributes. A policy shows as the setting's value. */
+const SWITCHES = ['chat.useHooks', 'chat.plugins.enabled'];
+
+export class CoverageWatch implements vscode.Disposable {
+  rows: Coverage[] = [];
+  private checkedAt = 0;
+  /** Once asked for, it stays so: a quicker check must not overrule what the agent's own program said. */
+  private thorough = false;
+  private checking = Promise.resolve();
+  private readonly changes = new vscode.EventEmitter<void>();
+  readonly onChange = this.changes.event;
+  private readonly listeners: vscode.Disposable;
+
+  constructor(private readonly log: Log) {
+    const timer = setTimeout(() => this.refresh(), FIRST_CHECK);
+    this.listeners = vscode.Disposable.from(
+      this.changes,
+      new vscode.Disposable(() => clearTimeout(timer)),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.refresh()),
+      vscode.workspace.onDidChangeConfiguration(
+        (change) => SWITCHES.some((setting) => change.affectsConfiguration(setting)) && this.refresh(),
+      ),
+      // The user may have been to a terminal, or to an agent's settings.
+      vscode.window.onDidChangeWindowState(
+        ({ focused }) => focused && Date.now() - this.checkedAt > BETWEEN_CHECKS && this.refresh(),
+      ),
+    );
+  }
+
+  dispose(): void {
+    this.listeners.dispose();
+  }
+
+  /** Never rejects. */
+  refresh(thorough = false): Promise<void> {
+    this.checkedAt = Date.now();
+    this.thorough ||= thorough;
+    this.checking = this.checking.then(() => this.check()).catch(this.log.fault);
+    return this.checking;
+  }
+
+  private async check(): Promise<void> {
+    const machine = machineOf(process.env, workspaceRoots());
+    noteEditorHooks(machine, editorObstacle());
+    const found = await Promise.all([coverageOfEditor(machine), coverageOfAgents(machine, this.thorough)]);
+    this.rows = found.flat().map(rowOf);
+    this.changes.fire();
+  }
+}
+
+function editorObstacle(): Obstacle | undefined {
+  const settings = vscode.workspace.getConfiguration();
+  if (settings.get('chat.useHooks') === undefined)
+    return { cause: 'This editor has no hooks for its chat.', fix: 'Update it, if you use Copilot’s agent.' };
+  const off = SWITCHES.find((setting) => settings.get(setting) === false);
+  if (off)
+    return { cause: `The setting ${off} is off.`, fix: 'Turn it on. If a policy manages it, ask your administrator.' };
+  return vscode.workspace.isTrusted
+    ? undefined
+    : { cause: 'The editor runs no hooks in a workspace that is not trusted.', fix: 'Trust the workspace.' };
+}
+
+function rowOf(agent: AgentCoverage): Coverage {
+  const { name, commands, edits, fix, needsConnecting } = agent;
+  const detail = describeCoverage(agent);
+  if (edits === 'gated') return { name, gated: 'fully', detail };
+  const gated = commands === 'not' ? 'not' : 'partly';
+  if (needsConnecting)
+    return { name, gated, detail, remedy: { label: 'Connect…', command: 'scopegate.connectAgents' } };
+  return {
+    name,
+    gated,
+    detail: `${detail} ${fix}`,
+    remedy: { label: 'Check Again', command: 'scopegate.showCoverage' },
+  };
+}

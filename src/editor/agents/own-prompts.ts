@@ -1,0 +1,70 @@
+/** The setting that passes in-scope actions by an agent's own prompts. It loosens that agent, so it is offered only once. */
+import * as vscode from 'vscode';
+import { AGENTS } from '../../agents';
+import type { Agent } from '../../agents/agent';
+import { lastHeard } from '../../agents/connect/heard';
+import type { Controls } from '../../gate/controls';
+import { stateFolder } from '../../host/scope';
+import type { Log } from '../log';
+import { confirm } from '../menu';
+
+const SETTING = 'scopegate.skipAgentPrompts';
+const OFFERED = 'offered.skipAgentPrompts';
+const [KEEP, SKIP] = ['Keep Their Prompts', 'Skip Them…'];
+/** In milliseconds. */
+const OFFER_AFTER_START = 20_000;
+
+const CONFIRMATION = {
+  message: 'Let in-scope actions skip your agents’ own prompts?',
+  detail:
+    'This loosens those agents. What Scopegate finds in scope, such as edits in the workspace, tests and builds, will ' +
+    'run without their asking you, even where they would ask to leave their own sandbox. All else is still held here.' +
+    `\n\nThe setting is ${SETTING}.`,
+  button: 'Skip Their Prompts',
+};
+
+/** Its scope is `machine`, so the editor never takes it from a workspace. */
+const isOn = (): boolean => vscode.workspace.getConfiguration().get(SETTING) === true;
+
+export class OwnPrompts implements vscode.Disposable {
+  private readonly listener: vscode.Disposable;
+  private readonly timer: NodeJS.Timeout;
+
+  constructor(
+    private readonly memory: vscode.Memento,
+    controls: Controls,
+    log: Log,
+  ) {
+    const follow = (): void => {
+      try {
+        controls.setSkippingPrompts(isOn());
+      } catch (error) {
+        log.tell(error);
+      }
+    };
+    follow();
+    this.listener = vscode.workspace.onDidChangeConfiguration(
+      (change) => change.affectsConfiguration(SETTING) && follow(),
+    );
+    // Those that have worked before this start, so that the offer interrupts nothing.
+    const known = AGENTS.filter(({ id }) => lastHeard(stateFolder(process.env), id));
+    this.timer = setTimeout(() => this.offerFor(known).catch(log.tell), OFFER_AFTER_START);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.listener.dispose();
+  }
+
+  async offerFor(agents: Agent[]): Promise<void> {
+    const names = agents.filter(({ hook }) => hook?.takesApproval).map(({ name }) => name);
+    if (names.length === 0 || isOn() || this.memory.get(OFFERED)) return;
+    await this.memory.update(OFFERED, true);
+    const who = new Intl.ListFormat('en').format(names);
+    const offer = `${who} may still ask you about work that Scopegate finds in scope. Skipping those prompts is quieter, but looser.`;
+    // An agent can press a notification's first button.
+    if ((await vscode.window.showInformationMessage(offer, KEEP, SKIP)) !== SKIP) return;
+    if (await confirm(CONFIRMATION, KEEP))
+      await vscode.workspace.getConfiguration().update(SETTING, true, vscode.ConfigurationTarget.Global);
+  }
+}

@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+/** Run by `npm run test:agents`. */
+export default defineConfig({
+  test: {
+    include: ['test/real-agents/*.test.ts'],
+    fileParallelism: false,
+    reporters: ['verbose'],
+    testTimeout: 400_000,
+    hookTimeout: 120_000,
+  },
+});
