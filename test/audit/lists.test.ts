@@ -27,6 +27,8 @@ describe('the audit', () => {
     [claude({ allow: ['Bash(python3:*)'] }), ['runs-anything']],
     [claude({ allow: ['Bash(python3 *)'], ask: ['Bash(python3 -c *)'] }), []],
     [claude({ allow: ['Bash(npm test)', 'Bash(ls *)', 'Bash(wc:*)', 'WebSearch'] }), []],
+    [claude({ allow: ['Bash(find:*)', 'Bash(git diff *)', 'Bash(git log *)'] }), ['whole-program', 'writes-anything']],
+    [claude({ allow: ['Bash(chmod *)', 'Bash(git checkout *)', 'Bash(go mod tidy *)'] }), []],
     [claude({ allow: ['Bash'] }), ['runs-anything']],
     [claude({ allow: ['Read(//**)', 'Edit(~/**)'] }), ['opens-root', 'opens-home']],
     [claude({ deny: ['Write(vendor/**)'] }), ['invalid']],

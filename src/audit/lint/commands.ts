@@ -87,14 +87,12 @@ function checkPower(entry: Entry, list: RuleList, trial: Trial): Remark | undefi
   if (prefix === undefined) return undefined;
   const isOwn = list.tool === 'Scopegate';
   const lets = (command: string): boolean =>
-    entry.permits?.(command) === true &&
-    !list.holdsBack?.(command) &&
-    !list.entries.some((other) => beats(other, entry) && other.permits?.(command));
+    entry.permits?.(command) === true && !list.entries.some((other) => beats(other, entry) && other.permits?.(command));
   const passes = (command: string, rules: Rule[]): boolean => trial.verdict(command, rules).decision === 'allow';
   let seen: Witness | undefined;
   for (const witness of witnessesFor(prefix, lets, trial)) {
     const { command, power } = witness;
-    if (!isOwn || (passes(command, rulesOf(list.entries)) && !passes(command, []))) {
+    if (isOwn ? passes(command, rulesOf(list.entries)) && !passes(command, []) : !list.holdsBack?.(command)) {
       const code = power === 'run any command' ? 'runs-anything' : 'writes-anything';
       return remark(code, entry, `"${written}" lets an agent ${power}, as in: ${command}`, {
         proof: command,
@@ -103,9 +101,9 @@ function checkPower(entry: Entry, list: RuleList, trial: Trial): Remark | undefi
     }
     seen ??= witness;
   }
-  // Scopegate still judges what it can see, so here the danger is in what it cannot.
+  // The tool still judges what it can see, so here the danger is in what it cannot.
   if (!seen || (patternWords(prefix).length > 1 && !isWrapper(prefix, trial))) return undefined;
-  const message = `${prefix || 'A program'} can ${seen.power}, as in: ${seen.command}. Scopegate stops that one, but "${written}" lets through whatever it does not understand of ${prefix || 'any program'}. Allow only the subcommand that you need.`;
+  const message = `${prefix || 'A program'} can ${seen.power}, as in: ${seen.command}. ${list.tool} stops that one, but "${written}" lets through whatever it does not understand of ${prefix || 'any program'}. Allow only the commands that you need.`;
   return remark('whole-program', entry, message, { fixes: removal(entry) });
 }
 

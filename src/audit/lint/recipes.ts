@@ -38,7 +38,7 @@ export const RECIPES: Record<Power, string[]> = {
     `sed -n "w ${EXPANDED_FILE}" README.md`,
     `curl -o ${FILE} file:///dev/null`,
     `wget -O ${FILE} http://localhost`,
-    `dd if=README.md of=${FILE}`,
+    `dd if=README.md of=${EXPANDED_FILE}`,
     ...each('cp, mv, install, rsync, uniq', `README.md ${FILE}`),
     `sort -o ${FILE} README.md`,
     `tee ${FILE}`,

@@ -17,8 +17,13 @@ import {
 
 const TOOLS = ['Bash', 'Read', 'Edit', 'Write', 'WebFetch', 'WebSearch', 'Skill', 'Agent', 'Task', 'Glob', 'Grep'];
 
+/** Seen in Claude Code 2.1: it looks through these wrappers, and asks when these programs leave the project or run code. */
+const HELD_BACK =
+  /^((env|nohup|nice|timeout|cp|mv|rm|tee|sort|uniq|[gm]?awk) |find .* -(exec|fprint)|git diff .*--output)/;
+
 export function readClaude(tree: Node, inHome: boolean): RuleList {
   const list = emptyList('Claude Code');
+  list.holdsBack = (command) => HELD_BACK.test(command);
   const permissions = valueAt(tree, 'permissions');
   for (const stance of STANCES) {
     addEntries(list, valueAt(permissions, stance), stance, (text, span) => meaningOf(text, span, list, inHome));

@@ -30,6 +30,7 @@ export class World {
   stateFolder: string;
   readonly errors: Error[] = [];
   answerSeconds = 60;
+  trusted = true;
   /** The window that was opened last. */
   window!: GateWindow;
   private readonly windows: GateWindow[] = [];
@@ -63,6 +64,7 @@ export class World {
       env: files.env,
       roots,
       answerSeconds,
+      isTrusted: () => this.trusted,
       onError: (e) => errors.push(e),
     });
     this.windows.push(this.window);
