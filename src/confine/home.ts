@@ -1,12 +1,13 @@
 /** The caches that a confined program may fill, and the secrets that it may not see. */
-import { existsSync, mkdirSync } from 'node:fs';
-import { namesIn } from '../host/git/layout';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { unlessMissing } from '../host/errors';
+import { layoutAt, namesIn } from '../host/git/layout';
 import { realPath } from '../host/scope';
-import { childOf, nameOf, parentOf } from '../model/paths';
+import { below, childOf, nameOf, parentOf } from '../model/paths';
 import type { Context } from '../rules/context';
 import { matchesWildcard } from '../rules/patterns';
 import { inEach, type Places, words } from '../rules/places';
-import { holdsCredential, IN_HOME, IN_SYSTEM, isSecret, secretsIn } from '../rules/secrets';
+import { CREDENTIAL, holdsCredential, IN_HOME, IN_SYSTEM, isSecret, secretsIn } from '../rules/secrets';
 
 /** A program could not make these itself, in a home that is read-only. */
 const MADE_IF_MISSING = words('.cache .npm .cargo/registry .cargo/git');
@@ -50,6 +51,14 @@ export function homeSecrets(context: Context): string[] {
   );
 }
 
+/** What a program sees of a hidden settings file: all its lines but those with a credential. */
+export function withoutCredentials(path: string, { facts }: Context): { path: string; text: string }[] {
+  const text = TOOL_SETTINGS.includes(nameOf(path)) ? facts.text(path) : undefined;
+  const credential = new RegExp(CREDENTIAL.join('|'), 'i');
+  const lines = text?.split('\n').filter((line) => !credential.test(line));
+  return lines ? [{ path, text: lines.join('\n') }] : [];
+}
+
 /** One that git tracks stays readable: its text is in `.git` anyway, and git could not work without it. */
 export function workspaceSecrets(context: Context): string[] {
   const { places, facts } = context;
@@ -57,8 +66,17 @@ export function workspaceSecrets(context: Context): string[] {
     const origin = { via: [], inProjectCode: false };
     const { files, complete } = secretsIn({ kind: 'read', path, recursive: true, origin }, context);
     if (!complete) throw new Error(`${places.showInFull(path)} has too many files to find its secrets and hide them.`);
-    return files.filter((file) => !facts.trackedFiles(file)?.includes(file));
+    return files.filter((file) => !(mayBeTracked(file, context) && facts.trackedFiles(file)?.includes(file)));
   });
+}
+
+/** Spares starting git for the usual ignored `.env`. Up to version 3, an index that is not split spells each path out. */
+function mayBeTracked(file: string, { facts }: Context): boolean {
+  const layout = layoutAt(facts.repositoryOf(file) ?? file);
+  if (!layout) return false;
+  const index = unlessMissing(() => readFileSync(childOf(layout.gitFolder, 'index'))) ?? Buffer.alloc(0);
+  const isPlain = (index[7] ?? 0) <= 3 && !namesIn(layout.gitFolder).some((name) => name.startsWith('sharedindex.'));
+  return !isPlain || index.includes(`${below(file, layout.root)}\0`);
 }
 
 /** The paths that exist for a pattern in which `*` stands for any part of one name. */

@@ -8,8 +8,9 @@ import type { Scope } from '../model/scope';
 import type { Context } from '../rules/context';
 import { Layers } from '../rules/layers';
 import { isLibrary } from '../rules/outside';
+import { followLinks } from '../rules/patterns';
 import { Places } from '../rules/places';
-import { homeSecrets, toolCaches, workspaceSecrets } from './home';
+import { homeSecrets, toolCaches, withoutCredentials, workspaceSecrets } from './home';
 import { protectedPaths } from './protected';
 import { type Opening, ruledPaths } from './ruled';
 
@@ -66,7 +67,7 @@ export function planFor(bounds: Bounds): Plan {
     ...ruled.unwritable,
     ...locked,
     ...secrets.filter((path) => places.locate(path).zone === 'workspace'),
-  ].flatMap((path) => [path, realPath(path)]);
+  ].flatMap((path) => [path, followLinks(path, facts, () => true)]);
 
   const writable = [...workspace, ...layouts.map(({ commonFolder }) => commonFolder), ...toolCaches(places)];
   const open = existing(facts, [
@@ -108,7 +109,12 @@ export function planFor(bounds: Bounds): Plan {
   return {
     areas: [...areas, ...masks],
     guarded: [...new Set(guarded)],
-    standIns: layouts.flatMap(({ root, commonFolder }) => excluding(hidden, root, commonFolder)),
+    standIns: [
+      ...layouts.flatMap(({ root, commonFolder }) => excluding(hidden, root, commonFolder)),
+      ...masks
+        .filter(({ path }) => !ruled.unreadable.includes(path))
+        .flatMap(({ path }) => withoutCredentials(path, context)),
+    ],
   };
 }
 

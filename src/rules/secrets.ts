@@ -64,7 +64,7 @@ const PRIVATE_KEY = ['PRIVATE KEY', '^[0-9a-fA-F]{32,128}\\s*$'];
 
 /** These are secret if a credential is written in them. */
 const SETTINGS_NAME = /^(\.npmrc|\.yarnrc\.yml|\.envrc|auth\.json)$/;
-const CREDENTIAL = [
+export const CREDENTIAL = [
   '(token|secret|passw(or)?d|api_?key|access_?key|_auth)\\w{0,40}["\']?\\s{0,9}[=:]\\s{0,9}["\']?[^\\s"\'$<{`(]{6}',
   '://[^\\s/:@$]{1,80}:[^\\s/@$]{1,200}@',
 ];

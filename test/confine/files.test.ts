@@ -75,6 +75,14 @@ test('it reads settings and toolchains, but no secret and no other project', asy
   expect(stdout.trim().split('\n')).toEqual(shown);
 });
 
+test("a package manager's settings keep their mirror and lose their token", async ({ world }) => {
+  const settings = 'registry=https://mirror.test/\n//mirror.test/:_authToken=made-up-value\n';
+  world.files.write({ '~/.npmrc': settings, '.npmrc': settings });
+  const { stdout } = await confined(world, 'echo > .npmrc; cat ~/.npmrc .npmrc');
+  expect(stdout).toBe('registry=https://mirror.test/\n'.repeat(2));
+  expect(textOf(world, '.npmrc')).toBe(settings);
+});
+
 test('credentials in variables are left out unless they are named', async ({ world }) => {
   const env = { GITHUB_TOKEN: 'a', AWS_SECRET_ACCESS_KEY: 'b', STRIPE_API_KEY: 'c', MAX_TOKENS: 'd' };
   const script = `echo ${Object.keys(env)
@@ -120,6 +128,15 @@ test('git add -A works, stages no secret and finds no placeholder', async ({ wor
   ]);
   expect(world.files.git('status', '--porcelain', '-uall')).toBe('?? "config/prod secrets.env"\n');
 });
+
+test.for(['2', '4'])(
+  'a secret that git tracks stays readable, with an index of version %s',
+  async (version, { world }) => {
+    world.files.git('add', '--force', 'certs/server.pem');
+    world.files.git('update-index', '--index-version', version);
+    expect((await confined(world, 'cat .env; cat certs/server.pem')).stdout).toMatch(/^-----BEGIN/);
+  },
+);
 
 test('git works in a linked worktree, whose hooks stay out of reach', async ({ world }) => {
   world.files.git('worktree', 'add', '../shop-spike', 'spike');

@@ -202,6 +202,8 @@ sub take_notice {
 
 sub take_order {
   my ($order, $subject) = @_;
+  # Not before it is told to, since Node may drop what it has not read when the channel closes.
+  exit 0 if $order eq 'leave';
   return dial($subject) if $order eq 'dial';
   # A signal for the whole process group has reached the program already.
   return delete $heard{$subject} || kill $subject, $program if $order eq 'signal';
@@ -212,9 +214,7 @@ sub take_order {
 my $orders = '';
 while (1) {
   while ((my $ended = waitpid -1, 1) > 0) {
-    next if $ended != $program;
-    tell_outside('ended', $?, kill(0, -1) ? 'early' : 'alone');
-    exit 0;
+    tell_outside('ended', $?, kill(0, -1) ? 'early' : 'alone') if $ended == $program;
   }
   my $ready = '';
   vec($ready, fileno $_, 1) = 1 for $channel, $notices;

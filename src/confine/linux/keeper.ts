@@ -66,7 +66,10 @@ function serve(child: ChildProcess, launch: Launch, order: (text: string) => voi
     const [kind, subject = '', detail] = message.split(' ');
     const bytes = Buffer.from(subject, 'hex');
     if (kind === 'started') started = true;
-    if (kind === 'ended') ending = { ...endingOf(Number(subject)), cutShort: detail === 'early' };
+    if (kind === 'ended') {
+      ending = { ...endingOf(Number(subject)), cutShort: detail === 'early' };
+      order('leave now');
+    }
     if (kind === 'port') (handle as Server).on('connection', (client) => accept(Number(subject), client));
     if (kind === 'knock') void knock(Number(subject));
     if (kind === 'listening') published.add(Number(subject));

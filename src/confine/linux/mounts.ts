@@ -22,6 +22,7 @@ export function mountOptions(plan: Plan, extra: string[]): string[] {
   const mounts = areas.flatMap((area) => {
     const { path, access } = area;
     if (access !== 'none') return [access === 'write' ? '--bind-try' : '--ro-bind-try', path, path];
+    if (plan.standIns.some((standIn) => standIn.path === path)) return [];
     // No device can be opened through this mount, so a read fails with "Permission denied".
     return hiddenFolders.includes(area) ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
   });
