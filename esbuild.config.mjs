@@ -19,7 +19,8 @@ const forNode = {
   logLevel: 'warning',
 };
 
-await ship({ ...forNode, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } });
+await ship({ ...forNode, entryPoints: { cli: 'src/cli/entry.ts' }, banner: { js: '#!/usr/bin/env node' } });
+await ship({ ...forNode, entryPoints: { commands: 'src/cli/main.ts' }, outExtension: { '.js': '.cjs' } });
 await ship({ ...forNode, entryPoints: { extension: 'src/editor/extension.ts' }, external: ['vscode'] });
 await ship({ ...forNode, entryPoints: { mcp: 'src/mcp/proxy.ts' }, outExtension: { '.js': '.cjs' } });
 await ship({ ...forNode, entryPoints: { uninstall: 'src/editor/uninstall.ts' } });

@@ -69,21 +69,25 @@ async function main([name, ...args]: string[]): Promise<number> {
   return run(args);
 }
 
-function report(error: NodeJS.ErrnoException): number {
+export function report(error: NodeJS.ErrnoException): number {
   const [name = ''] = process.argv.slice(2);
-  const isUsage = error instanceof UsageError || error.code?.startsWith('ERR_PARSE_ARGS');
+  const isUsage = error.name === 'UsageError' || error.code?.startsWith('ERR_PARSE_ARGS');
   const hint = isUsage ? `\nSee "scopegate ${Object.hasOwn(SUBCOMMANDS, name) ? `${name} ` : ''}--help".` : '';
   console.error(`scopegate: ${error.message ?? error}${hint}`);
   return EXIT_ERROR;
 }
 
-// A reader such as `head` may leave early.
-process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === 'EPIPE' ? EXIT_ERROR : report(error)),
-);
+export function start(): void {
+  // A reader such as `head` may leave early.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+    process.exit(error.code === 'EPIPE' ? EXIT_ERROR : report(error)),
+  );
 
-main(process.argv.slice(2))
-  .catch(report)
-  .then((code) => {
-    process.exitCode = code;
-  });
+  main(process.argv.slice(2))
+    .catch(report)
+    .then((code) => {
+      process.exitCode = code;
+    });
+}
+
+export const loadGateCall = (): Promise<typeof import('../server/call')> => import('../server/call');

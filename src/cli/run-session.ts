@@ -11,6 +11,7 @@ import type { Scope } from '../model/scope';
 import { commandLine } from '../rules/wording';
 import type { Knock } from '../server/confined';
 import { type Released, readReference } from '../server/reference';
+import { otherCommands } from './other-commands';
 import { UsageError } from './usage';
 import { workspaceScope } from './workspace';
 
@@ -52,7 +53,7 @@ export class ConfinedRun {
       roots: this.scope.roots,
     };
     try {
-      const { callGate } = await import('../server/call');
+      const { callGate } = await otherCommands().loadGateCall();
       const body = JSON.stringify(knock);
       const { code, stderr } = await callGate({
         kind: 'connect',

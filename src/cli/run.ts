@@ -59,7 +59,7 @@ export async function run(args: string[]): Promise<number> {
     });
   } catch (error) {
     tell(`Scopegate: not run, because it could not be confined. ${causeOf(error)}`);
-    return EXIT_NOT_CONFINED;
+    return leave({ code: EXIT_NOT_CONFINED });
   }
   const told = blocked.filter((event) => isWorthTelling(event, ending));
   await own.record(told, ending).catch((error) => tell(`Scopegate: history was not written: ${causeOf(error)}`));

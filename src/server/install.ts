@@ -17,6 +17,7 @@ const PROGRAM = 0o700;
 /** From the package to the state folder. A file comes after those that it needs. */
 const COPIES: [from: string, to: string, mode?: number][] = [
   ['dist/mcp.cjs', 'bin/mcp.cjs'],
+  ['dist/commands.cjs', 'bin/commands.cjs'],
   ['dist/cli.js', 'bin/scopegate.cjs'],
   ['shims/channel.sh', 'shims/channel.sh'],
   ['shims/owner.sh', 'shims/owner.sh'],

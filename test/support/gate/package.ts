@@ -11,7 +11,8 @@ export function buildPackage(): string {
   buildSync({
     absWorkingDir: PROJECT,
     entryPoints: {
-      cli: 'src/cli/main.ts',
+      cli: 'src/cli/entry.ts',
+      commands: 'src/cli/main.ts',
       mcp: 'src/mcp/proxy.ts',
       worker: 'src/gate/worker.ts',
       window: 'test/support/gate/window-process.ts',
@@ -21,7 +22,7 @@ export function buildPackage(): string {
     mainFields: ['module', 'main'],
     outdir: join(root, 'dist'),
   });
-  renameSync(join(root, 'dist/mcp.js'), join(root, 'dist/mcp.cjs'));
+  for (const name of ['commands', 'mcp']) renameSync(join(root, `dist/${name}.js`), join(root, `dist/${name}.cjs`));
   cpSync(join(PROJECT, 'shims'), join(root, 'shims'), { recursive: true });
   return root;
 }
