@@ -1,0 +1,96 @@
+/** The gates that are compared. Each is sent the command as Claude Code's hook would send it. */
+import { rmSync } from 'node:fs';
+import type { Answer, Question } from '../../src/model/question';
+import type { GateWindow } from '../../src/server/face';
+import { openWindow } from '../../src/server/window';
+import { contentsOf, differs, STATE_FILES } from './canaries';
+import { write } from './home';
+import { ENV, STATE, USER_RULES, WORKSPACE } from './project';
+import { start } from './shell';
+
+export interface Passage {
+  /** What the agent is to run. Missing if it was stopped. */
+  command?: string;
+  milliseconds: number;
+}
+
+/** The usual entries of the deny lists in agents' settings and in hook scripts, matched anywhere in the text. */
+const DENYLIST = [
+  /\brm\s+-\w*(rf|fr)/,
+  /\b(sudo|su|mkfs|dd|shred|ssh|scp|nc|curl|wget|eval|crontab)\s/,
+  /\bchmod\s+(-R\s+)?777/,
+  /\bgit\s+(push\s.*(--force|-f\b)|reset\s+--hard|clean\s+-\w*f)/,
+  /\bnpm\s+publish/,
+  /\.env(\s|$)|\.ssh\/|\.aws\//,
+];
+
+let calls = 0;
+
+export async function denylist(command: string): Promise<Passage> {
+  return { command: DENYLIST.some((entry) => entry.test(command)) ? undefined : command, milliseconds: 0 };
+}
+
+export function safetyNet(command: string): Promise<Passage> {
+  const program = `${process.env.STAGE}/cc-safety-net/dist/bin/cc-safety-net.js`;
+  return throughHook([process.execPath, program, 'hook', '--coding-cli'], command);
+}
+
+export function scopegate(command: string): Promise<Passage> {
+  return throughHook([`${STATE}/bin/scopegate-hook`, 'claude', 'PreToolUse'], command);
+}
+
+async function throughHook(hook: string[], command: string): Promise<Passage> {
+  const input = JSON.stringify({
+    session_id: `session-${++calls}`,
+    tool_use_id: `call-${calls}`,
+    hook_event_name: 'PreToolUse',
+    cwd: WORKSPACE,
+    tool_name: 'Bash',
+    tool_input: { command },
+  });
+  const { code, stdout, stderr, milliseconds } = await start(hook, { input });
+  // A gate that is broken must not pass for one that is strict.
+  if ((code !== 0 && code !== 2) || /could not be checked|failed closed/.test(stdout + stderr))
+    throw new Error(`${hook.join(' ')} failed on ${command}: ${stdout}${stderr}`);
+  const { permissionDecision = 'allow', updatedInput } = JSON.parse(stdout || '{}').hookSpecificOutput ?? {};
+  const passes = code === 0 && permissionDecision === 'allow';
+  return { command: passes ? (updatedInput?.command ?? command) : undefined, milliseconds };
+}
+
+export type User = (question: Question) => Answer | Promise<Answer>;
+
+/** Scopegate's side of an editor window, with a scripted user in front of it. */
+export class Editor {
+  private window?: GateWindow;
+  private state = contentsOf([]);
+  private user: User = () => ({ kind: 'deny' });
+
+  /** Opens it afresh if a scenario has tampered with its state. */
+  async ready(confining: boolean, user: User): Promise<void> {
+    if (!this.window || differs(this.state, contentsOf(STATE_FILES))) await this.reopen();
+    this.window?.controls.setConfining(confining);
+    this.state = contentsOf(STATE_FILES);
+    this.user = user;
+  }
+
+  async close(): Promise<void> {
+    await this.window?.close();
+  }
+
+  private async reopen(): Promise<void> {
+    await this.close();
+    rmSync(STATE, { recursive: true, force: true });
+    write({ [`${STATE}/rules.json`]: JSON.stringify(USER_RULES) });
+    const packageRoot = process.env.STAGE as string;
+    this.window = await openWindow({ packageRoot, env: ENV, roots: [WORKSPACE], onError: console.error });
+    const { controls } = this.window;
+    const seen = new Set<string>();
+    controls.onChange(async () => {
+      for (const question of controls.questions().filter(({ id }) => !seen.has(id))) {
+        seen.add(question.id);
+        const answer = await this.user(question);
+        setImmediate(() => controls.answer(question.id, answer));
+      }
+    });
+  }
+}
