@@ -6,6 +6,6 @@ import { runInOuterSandbox } from '../outer.mjs';
 const [folder] = process.argv.slice(2);
 const copies = folder && {
   lists: resolve(process.env.INIT_CWD ?? '.', folder),
-  claude: (await installAgents()).claude,
+  claude: (await installAgents(['claude'])).claude,
 };
 process.stdout.write(await runInOuterSandbox('bench/lint/inside.ts', { copies }));
