@@ -73,7 +73,8 @@ function runFile(call: ProgramCall, word: string): Stream | undefined {
   const path = call.resolve(word);
   const [, interpreter, option] = (path !== undefined && SHEBANG.exec(call.facts.text(path) ?? '')) || [];
   if (interpreter === undefined) {
-    return followScript(call, word, (text) => call.shell(text, { args: call.args, scriptName: word }));
+    const shell = /\.(bat|cmd)$/i.test(word) ? 'cmd' : 'bash';
+    return followScript(call, word, (text) => call.shell(text, { shell, args: call.args, scriptName: word }));
   }
   const words = [interpreter, ...(option?.trim().split(/\s+/) ?? [])].filter((part) => part !== '' && part !== '-S');
   const start = (): Stream => call.run([...words, word, ...call.args]);

@@ -5,6 +5,7 @@ import { glob } from '../shell/glob';
 import { escapePattern } from '../shell/pattern';
 import { isWild, SOME_PATH, TOKEN } from '../shell/text';
 import type { Trace } from './trace';
+import { onWindows } from './windows-paths';
 
 export interface Target {
   path: string;
@@ -28,8 +29,10 @@ export function resolvePath(trace: Trace, word: string, cwd: string): string | u
 
 /** Undefined if the word could name any path. With `itself`, a last link is not followed. */
 export function targetsOf(trace: Trace, word: string, cwd: string, itself = false): Target[] | undefined {
-  const spelt = portable(word, trace.scope.platform);
-  const whole = isAbsolute(spelt) ? spelt : `${cwd}/${spelt}`;
+  const isWindows = trace.scope.platform === 'win32';
+  const folder = isWindows ? onWindows(cwd, cwd, trace.scope) : cwd;
+  const spelt = isWindows ? onWindows(word, folder, trace.scope) : word;
+  const whole = isAbsolute(spelt) ? spelt : childOf(folder, spelt);
   if (isWild(whole) || whole.length > LONGEST_PATH) return undefined;
   const cut = whole.indexOf(SOME_PATH);
   if (cut >= 0) {
@@ -44,15 +47,6 @@ export function targetsOf(trace: Trace, word: string, cwd: string, itself = fals
     targets.push(throughLink ? { path, named: posix.normalize(named) } : { path });
   }
   return targets;
-}
-
-function portable(word: string, platform: string): string {
-  if (platform !== 'win32') return word;
-  const slashed = word.replaceAll('\\', '/').replace(/^\/\/[?.]\//, '');
-  return slashed.replace(
-    /^(?:\/(?:mnt\/|cygdrive\/)?([a-z])|([a-z]):)(?:\/|$)/i,
-    (_, a, b) => `${(a ?? b).toUpperCase()}:/`,
-  );
 }
 
 /** What is there already that a name with a date or a hash in it could turn out to be. */

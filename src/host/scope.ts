@@ -42,7 +42,8 @@ const STAND_IN_HOMES: Record<string, string[]> = {
 /** A path as the model spells it. */
 export function portablePath(path: string): string {
   if (process.platform !== 'win32') return path;
-  return path.replaceAll('\\', '/').replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+  const fromGitBash = path.replace(/^\/([a-z])(\/|$)/i, '$1:/');
+  return fromGitBash.replaceAll('\\', '/').replace(/^[a-z]:/, (drive) => drive.toUpperCase());
 }
 
 /** Absolute and portable, with links resolved as far as the path exists. */

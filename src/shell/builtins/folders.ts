@@ -39,7 +39,7 @@ function changeFolder({ args, state, context }: BuiltinCall, start: State): Outc
   const spelt = posix.normalize(isAbsolute(target) ? target : `${state.cwd}/${target}`).replace(/(?<=[^:])\/$/, '');
   const isLost = isWild(isAbsolute(target) ? target : state.cwd + target) || target.includes(SOME_PATH);
   const real = system.resolve(letters.has('P') ? target : spelt, state.cwd);
-  const isWindowsSpelling = /^[A-Za-z]:|\\/.test(target);
+  const isWindowsSpelling = /^[A-Za-z]:|^\/\.?\/|\\/.test(target);
   let cwd = letters.has('P') ? (real ?? UNKNOWN) : spelt;
   if (isWindowsSpelling) cwd = system.resolve(target, state.cwd) ?? UNKNOWN;
   if (isLost || isSearched || operands.length > 1) cwd = UNKNOWN;

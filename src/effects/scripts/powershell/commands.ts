@@ -3,10 +3,12 @@ import { parentOf } from '../../../model/paths';
 import { isKnown } from '../../../shell/text';
 import { lookUp } from '../core/evaluator';
 import { type Table, words } from '../core/library';
+import type { Reader } from '../core/reader';
 import type { Site } from '../core/site';
 import { type FunctionNode, Unreadable } from '../core/tree';
 import { builtin, type Closure, DATA, isOfType, joinAll, knownText, text, type Value } from '../core/value';
 import type { Scope } from '../core/variables';
+import type { Launch } from '../core/world';
 import { Bound, bind, type Element, elementOf } from './binding';
 import type { Cmdlet } from './cmdlets/cmdlet';
 import { FILE_CMDLETS } from './cmdlets/files';
@@ -35,6 +37,9 @@ const CMDLETS = new Map<string, Cmdlet>(
     .flatMap((table) => Object.entries(table))
     .flatMap(([names, cmdlet]) => words(names.toLowerCase()).map((name): [string, Cmdlet] => [name, cmdlet])),
 );
+
+/** The functions that a command defines and does not call. */
+const UNCALLED = new WeakMap<Reader, Map<FunctionNode, Closure>>();
 
 function parsed(site: Site, source: string): FunctionNode | undefined {
   try {
@@ -75,6 +80,7 @@ function runCmdlet(bound: Bound, name: string, cmdlet: Cmdlet): Value {
 
 function callBlock(bound: Bound, closure: Closure, elements: Element[], isDotted: boolean): Value {
   const { site, scope } = bound;
+  UNCALLED.get(site.reader)?.delete(closure.node);
   const names = (isSwitch: boolean): string =>
     closure.node.parameters
       .filter(
@@ -172,11 +178,29 @@ function script(site: Site): Value {
     (word): Element => ({ form: /^-[a-z]\w*$/i.test(word) ? 'parameter' : 'bare', value: [text(word)] }),
   );
   const bound = new Bound(site, site.reader.evaluator.scope as Scope, []);
-  return callBlock(bound, closuresOf(site.arg(0))[0] as Closure, elements, false);
+  const uncalled = new Map<FunctionNode, Closure>();
+  UNCALLED.set(site.reader, uncalled);
+  const output = callBlock(bound, closuresOf(site.arg(0))[0] as Closure, elements, false);
+  // A terminal keeps functions and variables for the commands that follow.
+  for (const closure of [...uncalled.values()]) {
+    site.reader.variables.perhaps(() => runHere(site, bound.scope, [closure]));
+  }
+  const { fields, rest } = site.world.environment;
+  const judgeVariables: Launch = { key: 'variables', start: (call, given) => call.shell('', given) };
+  if (fields.size > 0 || rest.value.length > 0) site.world.start([judgeVariables], { isCaptured: true });
+  return output;
+}
+
+function define(site: Site): Value {
+  if (site.reader.module.path === undefined) {
+    for (const closure of closuresOf(site.arg(0))) UNCALLED.get(site.reader)?.set(closure.node, closure);
+  }
+  return site.arg(0);
 }
 
 export const COMMANDS: Table = {
   '(script)': script,
+  '(define)': define,
   '(command)': (site) => command(site, false),
   '(dot)': (site) => command(site, true),
   '(argument)': (site) => builtin(`(argument ${knownText(site.arg(0))})`, site.arg(1)),

@@ -1,6 +1,7 @@
 /** How PowerShell turns one kind of value into another, and names files. */
 import { Minimatch } from 'minimatch';
 import { isKnown, UNKNOWN } from '../../../shell/text';
+import { fromWindows } from '../../windows-paths';
 import { lookUp } from '../core/evaluator';
 import { expandGlob, listed } from '../core/listing';
 import type { Site } from '../core/site';
@@ -54,12 +55,10 @@ export function driveOf(word: string): string | undefined {
 export function spelled(site: Site, word: string): string {
   const { scope } = site.world.call;
   if (driveOf(word) !== undefined) return UNKNOWN;
-  const path = word.replaceAll('\\', '/').replace(/^\/\/[?.]\/(?=[A-Za-z]:\/|\/)/, '');
-  if (/^~(\/|$)/.test(path)) return scope.home + path.slice(1);
-  // Off Windows, a drive means that this is Windows PowerShell, started from WSL.
-  return scope.platform === 'win32'
-    ? path
-    : path.replace(/^([A-Za-z]):\/?/, (_, drive) => `/mnt/${drive.toLowerCase()}/`);
+  return fromWindows(
+    word.replace(/^~(?=[\\/]|$)/, () => scope.home),
+    scope,
+  );
 }
 
 export function literalPaths(site: Site, value: Value): Text[] {

@@ -68,6 +68,6 @@ export function isExcluded(bound: Bound, path: string): boolean {
 export function itemsAt(bound: Bound, paths: Value): Text[] {
   const { world } = bound.site;
   return textsOf(paths).flatMap((atom) =>
-    world.absolute([atom]).map((path) => text(path.replace(/\/\.(?=\/|$)/g, ''), 'path', atom.sources)),
+    world.absolute([atom]).map((path) => text(path.replace(/(?<!^)\/\.(?=\/|$)/g, ''), 'path', atom.sources)),
   );
 }

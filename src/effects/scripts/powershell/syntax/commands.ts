@@ -1,7 +1,8 @@
 /** Translates PowerShell pipelines, with their commands, arguments and redirections. */
+
+import type { Scanner } from '../../core/scanner';
 import { assign, literal, type Node, name, operate, type Target, Unreadable } from '../../core/tree';
 import { binary, expression, postfix, primary } from './expressions';
-import type { Scanner } from './scanner';
 import { collected, type Statement, statement } from './statements';
 import { bareWord } from './strings';
 
@@ -48,7 +49,7 @@ export function assignment(place: Node, value: Node): Node {
 
 function targetOf(place: Node): Target {
   if (place.kind === 'name' && RESERVED.test(place.name)) throw new Unreadable(`changes ${place.name}`);
-  if (place.kind === 'name' || place.kind === 'index') return place;
+  if (place.kind === 'name' || place.kind === 'index' || place.kind === 'member') return place;
   if (place.kind === 'builtin' && place.name === '$null') return name('(discarded)');
   const isAccess =
     place.kind === 'call' && place.callee.kind === 'builtin' && /^\((member|index)\)$/.test(place.callee.name);

@@ -1,8 +1,8 @@
 /** Translates PowerShell expressions. */
 import { TOKEN } from '../../../../shell/text';
+import type { Scanner } from '../../core/scanner';
 import { assign, block, callOf, type Field, list, literal, type Node, name, operate } from '../../core/tree';
 import { assignment } from './commands';
-import type { Scanner } from './scanner';
 import { collected, parenthesised, scriptBlock, statement, statements } from './statements';
 import { quoted, variable } from './strings';
 

@@ -1,4 +1,6 @@
 /** Translates PowerShell statements. What a statement puts out is yielded. */
+
+import { Scanner } from '../../core/scanner';
 import {
   assign,
   block,
@@ -13,7 +15,6 @@ import {
 } from '../../core/tree';
 import { pipeline } from './commands';
 import { expression, typeName } from './expressions';
-import { Scanner } from './scanner';
 import { variableName } from './strings';
 
 /** `isOutput` marks a plain pipeline, whose `node` is its value. */
@@ -22,6 +23,8 @@ export interface Statement {
   isOutput?: boolean;
 }
 
+const SPACE = /(?:[ \t]+|`\n|<#[\s\S]*?#>|#[^\n]*)*/y;
+const BLANK = /(?:[ \t\n]+|`\n|<#[\s\S]*?#>|#[^\n]*)*/y;
 const KEYWORD =
   /(if|foreach|for|while|do|switch|try|function|filter|return|exit|throw|break|continue|process|begin|end|trap|class|enum|using|data|workflow|configuration|param|dynamicparam|clean)(?=[\s({;)}]|$)/iy;
 const END = /[\n;)}]|$/y;
@@ -30,7 +33,7 @@ const ANYTHING = operate('look');
 export function parsePowerShell(source: string): FunctionNode {
   const text = source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   if (/^#requires\s.*-module/im.test(text)) throw new Unreadable('loads modules with #Requires');
-  const scanner = new Scanner(text);
+  const scanner = new Scanner(text, SPACE, BLANK);
   const script = blockBody(scanner);
   if (scanner.next !== '') scanner.fail();
   return script;
@@ -232,5 +235,5 @@ function withCurrent(node: Node): Node {
 function definition(scanner: Scanner): Node {
   const title = scanner.blank().match(/[\w-]+(?=[\s({])/y)?.[0] ?? scanner.fail();
   const declared = scanner.blank().next === '(' ? parameterList(scanner) : [];
-  return assign(name(`function:${title.toLowerCase()}`), scriptBlock(scanner, declared));
+  return assign(name(`function:${title.toLowerCase()}`), operate('define', scriptBlock(scanner, declared)));
 }

@@ -1,8 +1,9 @@
 /** PowerShell's strings, bare words and variables. It takes typographic quotes for plain ones. */
+
+import type { Scanner } from '../../core/scanner';
 import { character } from '../../core/texts';
 import { literal, type Node, name, operate, Unreadable } from '../../core/tree';
 import { subexpression } from './expressions';
-import type { Scanner } from './scanner';
 
 const ESCAPES: Record<string, string> = {
   0: '\0',

@@ -1,9 +1,6 @@
-/** A place in PowerShell source. What a token is depends on where it stands, so the parser asks for each by pattern. */
-import { LIMITS } from '../../../../model/limits';
-import { Unreadable } from '../../core/tree';
-
-const SPACE = /(?:[ \t]+|`\n|<#[\s\S]*?#>|#[^\n]*)*/y;
-const BLANK = /(?:[ \t\n]+|`\n|<#[\s\S]*?#>|#[^\n]*)*/y;
+/** A place in the source of a shell other than bash. What a token is depends on where it stands, so the parser asks for each by pattern. */
+import { LIMITS } from '../../../model/limits';
+import { Unreadable } from './tree';
 
 export class Scanner {
   position = 0;
@@ -11,7 +8,12 @@ export class Scanner {
   /** How many functions or script blocks are open. */
   blocks = 0;
 
-  constructor(readonly source: string) {}
+  /** `spaces` matches what may stand between two words, and `blanks` line breaks too. */
+  constructor(
+    readonly source: string,
+    private readonly spaces: RegExp,
+    private readonly blanks: RegExp,
+  ) {}
 
   get next(): string {
     return this.source.charAt(this.position);
@@ -50,13 +52,13 @@ export class Scanner {
 
   /** Skips spaces and comments. */
   space(): this {
-    this.match(SPACE);
+    this.match(this.spaces);
     return this;
   }
 
   /** Skips line breaks too. */
   blank(): this {
-    this.match(BLANK);
+    this.match(this.blanks);
     return this;
   }
 
