@@ -1,5 +1,6 @@
 # The client of the gate's channel, for bash 3.2 and up and for zsh. src/server/wire.ts describes the protocol.
-# Whoever sources this sets __scopegate_home and __scopegate_agent.
+# Whoever sources this sets __scopegate_home and __scopegate_agent. One that speaks for another shell sets
+# __scopegate_pid and __scopegate_parent too.
 
 # __scopegate_call KIND DETAIL BODY
 # Prints the answer and returns its exit code, or 75 if nothing answered. It changes options and opens a socket, so it
@@ -31,21 +32,21 @@ __scopegate_ask_windows() {
 }
 
 __scopegate_request() {
-  builtin printf '%s\0' "$1" "$__scopegate_agent" "$$" "$PPID" "$PWD" "$2" "$3"
+  builtin printf '%s\0' "$1" "$__scopegate_agent" "${__scopegate_pid:-$$}" "${__scopegate_parent:-$PPID}" "$PWD" "$2" "$3"
   __scopegate_print_environment
   builtin printf '\0'
 }
 
 # Nothing of the answer is printed until all of it has come.
 __scopegate_receive() {
-  local record out= err= parent=$$
+  local record out= err= shell=${__scopegate_pid:-$$} parent=${__scopegate_parent:-$PPID}
   # A parent that belongs to another user, or lies outside a sandbox, cannot be watched.
-  [[ $PPID != 0 ]] && builtin kill -0 "$PPID" && parent=$PPID
+  [[ $parent != 0 ]] && builtin kill -0 "$parent" || parent=$shell
   while IFS= builtin read -r -d '' -t 15 -u 9 record; do
     case $record in
       '')
         # Hanging up withdraws the question.
-        builtin kill -0 $$ && builtin kill -0 "$parent" && continue
+        builtin kill -0 "$shell" && builtin kill -0 "$parent" && continue
         __scopegate_code=75
         return 0
         ;;

@@ -1,4 +1,5 @@
 # Whose shell this is, for bash 3.2 and up and for zsh. Whoever sources this sets __scopegate_home.
+# One that speaks for another shell sets __scopegate_pid and __scopegate_parent too.
 
 . "$__scopegate_home/shims/agents.sh"
 
@@ -27,9 +28,9 @@ __scopegate_must_hold_string() {
   # The editor is starting a terminal, and this comes from the user's own start-up files.
   [[ -n ${VSCODE_INJECTION-} && -n ${VSCODE_NONCE-} && -z ${SCOPEGATE_TERMINAL-} ]] && return 1
   # What this shell starts is part of the same action, unless it is a new agent.
-  export SCOPEGATE_RELEASED=$__scopegate_markers SCOPEGATE_PARENT=$PPID
+  export SCOPEGATE_RELEASED=$__scopegate_markers SCOPEGATE_PARENT=${__scopegate_parent:-$PPID}
   # The agent's hook has seen the command already.
-  [[ -e $__scopegate_home/leases/$__scopegate_agent-${__scopegate_session:-$PPID} ]] && return 1
+  [[ -e $__scopegate_home/leases/$__scopegate_agent-${__scopegate_session:-$SCOPEGATE_PARENT} ]] && return 1
   local launcher=$__scopegate_home/bin/scopegate-hook spelling
   for spelling in "$launcher" "'$launcher'" "\"$launcher\""; do
     [[ $1 == "$spelling "* && ${1#"$spelling "} != *[^A-Za-z_\ .-]* ]] && return 1
@@ -45,7 +46,7 @@ __scopegate_hold_string() {
   __scopegate_action= __scopegate_confined=
   if ! __scopegate_must_hold_string "$2"; then
     # The shell that was released has replaced itself by this one.
-    [[ ${SCOPEGATE_ACTION-} == "$$ "* ]] || return 0
+    [[ ${SCOPEGATE_ACTION-} == "${__scopegate_pid:-$$} "* ]] || return 0
     . "$__scopegate_home/shims/channel.sh"
     __scopegate_action=${SCOPEGATE_ACTION#* }
     return
@@ -53,7 +54,7 @@ __scopegate_hold_string() {
   . "$__scopegate_home/shims/channel.sh"
   __scopegate_action=$(__scopegate_call string "$1" "$2" </dev/null) || code=$?
   [[ $code == 125 ]] && __scopegate_confined=1 && return
-  [[ $code == 0 ]] && export SCOPEGATE_ACTION="$$ $__scopegate_action" && return
+  [[ $code == 0 ]] && export SCOPEGATE_ACTION="${__scopegate_pid:-$$} $__scopegate_action" && return
   [[ $code == 126 ]] || builtin printf '%s\n' "$__scopegate_unreachable" >&2
   builtin exit 126
 }
@@ -74,7 +75,7 @@ __scopegate_report_exit() {
 __scopegate_open_terminal() {
   __scopegate_find_agent ''
   __scopegate_born_for=$__scopegate_agent __scopegate_reported=
-  export SCOPEGATE_TERMINAL=$$
+  export SCOPEGATE_TERMINAL=${__scopegate_pid:-$$}
   [[ -z $__scopegate_markers ]] || export SCOPEGATE_RELEASED=$__scopegate_markers
 }
 
@@ -107,10 +108,18 @@ __scopegate_end_refused() {
   dropped+=$line
   builtin printf '%s\n\e]633;D;%s\a' "$2" "$1" >&2
   [[ $dropped == *[^[:space:]]* ]] || return 0
-  local slash='\'
-  dropped=${dropped//"$slash"/"$slash$slash"}
-  dropped=${dropped//;/"$slash"x3b}
-  dropped=${dropped//[$'\r\n']/"$slash"x0a}
-  dropped=${dropped//$'\t'/"$slash"x09}
-  builtin printf '\e]633;A\a\e]633;B\a\e]633;E;%s\a\e]633;C\a\e]633;D;%s\a' "${dropped//[[:cntrl:]]/}" "$1" >&2
+  builtin printf '\e]633;A\a\e]633;B\a' >&2
+  __scopegate_report_start "$dropped"
+  builtin printf '\e]633;D;%s\a' "$1" >&2
+}
+
+# __scopegate_report_start COMMAND
+# Tells the editor that a command starts, where its own hooks do not see it.
+__scopegate_report_start() {
+  local slash='\' text=$1
+  text=${text//"$slash"/"$slash$slash"}
+  text=${text//;/"$slash"x3b}
+  text=${text//[$'\r\n']/"$slash"x0a}
+  text=${text//$'\t'/"$slash"x09}
+  builtin printf '\e]633;E;%s\a\e]633;C\a' "${text//[[:cntrl:]]/}" >&2
 }

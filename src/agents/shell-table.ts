@@ -22,6 +22,14 @@ export function shellTable(): string {
   ].join('\n');
 }
 
+/** The message for a gate that cannot be reached, then a row for each agent that has a marker. */
+export function powerShellTable(): string {
+  const rows = AGENTS.flatMap(({ id, marker, sessionVariable = '' }) =>
+    marker ? [[id, marker, sessionVariable].join('\t')] : [],
+  );
+  return `${[UNCHECKED, ...rows].join('\n')}\n`;
+}
+
 function markerLine({ id, marker, sessionVariable }: Agent): string[] {
   return marker ? [`  "$1" ${id} "\${${marker}-}" "${sessionVariable ? `\${${sessionVariable}-}` : ''}"`] : [];
 }

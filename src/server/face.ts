@@ -25,7 +25,7 @@ export interface GateWindow {
   update(state: { roots?: string[]; terminals?: number[]; focused?: boolean }): void;
   /** The terminals whose shim has reported. One that is missing here has no shim. */
   terminals(): TerminalState[];
-  /** `user` takes a terminal over, at once. `agent` holds in zsh at once, and in bash from its next prompt. */
+  /** `user` takes a terminal over, at once. `agent` holds at once, or in bash and fish from the next prompt. */
   markTerminal(pid: number, owner: 'agent' | 'user'): void;
   /** Refuses whatever is held, and stops listening. */
   close(): Promise<void>;

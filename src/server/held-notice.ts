@@ -10,10 +10,17 @@ export class HeldNotice {
   private rows = 0;
   private readonly width: number;
 
+  /** The cursor is still on the command's own line, and has to be back there afterwards. */
+  private readonly isInline: boolean;
+
+  /** `detail` is the request's: the shell, its columns, and perhaps `inline`. */
   constructor(
     private readonly line: Line,
-    columns: number,
+    detail: string,
   ) {
+    const [, given, place] = detail.split(' ');
+    const columns = Number(given);
+    this.isInline = place === 'inline';
     this.width = (columns >= 20 && columns <= 1000 ? Math.floor(columns) : 80) - 1;
   }
 
@@ -24,11 +31,14 @@ export class HeldNotice {
     this.erase();
     this.rows = rows.length;
     // The terminal must not wrap a row of wide characters, or erasing would miss one.
-    this.line.say(`\x1b[?7l\x1b[33m${rows.join('\r\n')}\x1b[0m\x1b[?7h\r\n`);
+    const text = `\x1b[?7l\x1b[33m${rows.join('\r\n')}\x1b[0m\x1b[?7h`;
+    // Room is made before the cursor's place is saved, since scrolling would spoil it.
+    const room = `${'\x1bD'.repeat(rows.length)}\x1b[${rows.length}A`;
+    this.line.say(this.isInline ? `${room}\x1b7\r\n${text}\x1b8` : `${text}\r\n`);
   }
 
   erase(): void {
-    if (this.rows > 0) this.line.say(`\r\x1b[${this.rows}A\x1b[J`);
+    if (this.rows > 0) this.line.say(this.isInline ? '\x1b7\r\n\x1b[J\x1b8' : `\r\x1b[${this.rows}A\x1b[J`);
     this.rows = 0;
   }
 

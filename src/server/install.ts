@@ -5,7 +5,7 @@
 import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { quote } from '../agents/quoting';
-import { shellTable } from '../agents/shell-table';
+import { powerShellTable, shellTable } from '../agents/shell-table';
 import { codeOf, unlessMissing } from '../host/errors';
 import { type Environment, homeFolder, portablePath } from '../host/scope';
 import { filesIn, keyOf, makeOwnFolder, OWNER_FILE, replaceFile } from '../host/state-file';
@@ -26,6 +26,12 @@ const COPIES: [from: string, to: string, mode?: number][] = [
   ['shims/prompt.bash', 'shims/prompt.bash'],
   ['shims/terminal.zsh', 'shims/terminal.zsh'],
   ['shims/zshenv', 'shims/zsh/.zshenv'],
+  ['shims/bridge.bash', 'shims/bridge.bash'],
+  ['shims/terminal.fish', 'shims/terminal.fish'],
+  ['shims/config.fish', 'shims/fish/vendor_conf.d/scopegate.fish'],
+  ['shims/channel.ps1', 'shims/channel.ps1'],
+  ['shims/terminal.ps1', 'shims/terminal.ps1'],
+  ['shims/scopegate.psm1', 'shims/scopegate.psm1'],
   ['shims/scopegate-hook', 'bin/scopegate-hook', PROGRAM],
 ];
 
@@ -37,6 +43,7 @@ export function install(stateFolder: string, packageRoot: string, env: Environme
   for (const folder of [REPORTS, MARKS, 'sessions']) makeOwnFolder(join(stateFolder, folder));
   put(recordOf(packageRoot), `${withoutVersion(packageRoot)}\n`);
   put('shims/agents.sh', shellTable());
+  put('shims/agents.txt', powerShellTable());
   put('bin/scopegate', posixCommand(stateFolder), PROGRAM);
   if (process.platform === 'win32') put('bin/scopegate.cmd', windowsCommand());
   for (const [from, to, mode] of COPIES) put(to, readFileSync(join(packageRoot, from)), mode);
@@ -63,6 +70,7 @@ export function shimEnvironment(stateFolder: string, env: Environment, window: s
     // Bash expands this value, as it would in double quotes.
     BASH_ENV: `${shims.replace(/[$`\\"]/g, '\\$&')}/string.bash`,
     ZDOTDIR: `${shims}/zsh`,
+    ...(process.platform !== 'win32' && { XDG_DATA_DIRS: withDataFolder(shims, env) }),
     SCOPEGATE_USER_BASH_ENV: usersOwn(env, 'BASH_ENV'),
     SCOPEGATE_USER_ZDOTDIR: usersOwn(env, 'ZDOTDIR'),
     // The editor may itself have been started from a terminal with a shim.
@@ -75,6 +83,12 @@ export function shimEnvironment(stateFolder: string, env: Environment, window: s
     // At level 0, bash takes Node's sockets for a remote login and skips BASH_ENV.
     host: { ...terminal, SCOPEGATE_WINDOW: window, SHLVL: `${Math.max(Number(env.SHLVL) || 0, 1)}` },
   };
+}
+
+/** Fish reads `fish/vendor_conf.d` in each. Setting the variable must not lose the folders that it stands for when unset. */
+function withDataFolder(shims: string, env: Environment): string {
+  const others = (env.XDG_DATA_DIRS || '/usr/local/share:/usr/share').split(':').filter((folder) => folder !== shims);
+  return [...others, shims].join(':');
 }
 
 function usersOwn(env: Environment, name: 'BASH_ENV' | 'ZDOTDIR'): string {

@@ -7,6 +7,7 @@ import { processInfo } from '../gate/processes';
 import { reasonFor } from '../gate/reasons';
 import type { Caller, Session } from '../gate/sessions';
 import { causeOf } from '../host/errors';
+import { portablePath } from '../host/scope';
 import type { CommandAction, ShellName } from '../model/action';
 import { RUN_CONFINED } from './confined';
 import { HeldNotice } from './held-notice';
@@ -24,7 +25,7 @@ export function exitVisit({ detail, body, pid, cwd }: Request, { gate, tickets, 
   const serve = async (): Promise<Output> => {
     try {
       const session = gate.sessions.find(id);
-      if (tickets.sessionIn(pid) === id) tickets.noteTerminal(id, pid, cwd);
+      if (tickets.sessionIn(pid) === id) tickets.noteTerminal(id, pid, portablePath(cwd));
       if (session && /^\d{1,3}$/.test(body ?? '')) void gate.finish(session, { action }, { exitCode: Number(body) });
     } catch (error) {
       onError(error);
@@ -45,14 +46,13 @@ export class CommandVisit implements Visit {
     private readonly reception: Reception,
   ) {
     this.agent = agentNamed(request.agent);
-    this.caller = callerOf(request, this.agent, reception);
+    this.caller = callerOf({ ...request, cwd: portablePath(request.cwd) }, this.agent, reception);
     this.session = this.caller.session;
-    this.cwd = request.cwd;
+    this.cwd = portablePath(request.cwd);
   }
 
   async serve(line: Line): Promise<Output> {
-    const notice =
-      this.request.kind === 'typed' ? new HeldNotice(line, Number(this.request.detail.split(' ')[1])) : undefined;
+    const notice = this.request.kind === 'typed' ? new HeldNotice(line, this.request.detail) : undefined;
     try {
       return await this.hold(line, notice);
     } catch (error) {
@@ -111,10 +111,10 @@ export class CommandVisit implements Visit {
   /** A terminal in which a hook's ticket was used belongs to that hook's session from then on. */
   private enter(redeemed: Redeemed | undefined): Session {
     const { gate, tickets } = this.reception;
-    const { kind, pid, cwd } = this.request;
+    const { kind, pid } = this.request;
     const id = redeemed?.ticket.session ?? (kind === 'typed' ? tickets.sessionIn(pid) : undefined);
     if (id === undefined) return gate.enter(this.caller);
-    tickets.noteTerminal(id, pid, cwd);
+    tickets.noteTerminal(id, pid, this.cwd);
     return gate.enter({ ...this.caller, session: id, process: undefined, endsWithProcess: false });
   }
 

@@ -18,9 +18,14 @@ export function terminalState(stateFolder: string, pid: number): TerminalState |
   if (version !== '1' || (state !== 'gated' && state !== 'unsupported' && state !== 'user')) return undefined;
   const [mark] = read(MARKS);
   if (mark === 'user') return { pid, state: 'user', shell };
-  // Zsh looks at the mark before each command; bash has to be armed at a prompt.
-  if (mark === 'agent' && shell.startsWith('zsh')) return { pid, state: 'gated', shell, agent: agent || 'terminal' };
+  // Some shells look at the mark before each command.
+  if (mark === 'agent' && !isArmedAtPrompt(shell)) return { pid, state: 'gated', shell, agent: agent || 'terminal' };
   return { pid, state, shell, agent: agent || undefined };
+}
+
+/** In these shells a mark counts from the next prompt. */
+export function isArmedAtPrompt(shell: string): boolean {
+  return /^(bash|fish)\b/.test(shell);
 }
 
 export function markTerminal(stateFolder: string, pid: number, owner: 'agent' | 'user'): void {

@@ -1,9 +1,28 @@
-/** An interactive bash or zsh on a pseudo-terminal, with the environment that the editor would give it. */
+/** An interactive shell on a pseudo-terminal, with the environment that the editor would give it. */
+import { basename } from 'node:path';
 import { type Running, until, type World } from './world';
 
 const PROMPT = /<prompt (\d+) (\d+)>/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: the mark is an escape sequence
 const END_MARK = /\x1b\]633;D;(\d+)/;
+
+const OPTIONS: Record<string, string> = { zsh: '-d -i', pwsh: '-NoLogo' };
+/** Fish draws its prompt many times over, and tells of it once. */
+const FISH_PROMPT = `set fish_greeting; set -g last 0
+function fish_prompt; echo '> '; end
+function note --on-event fish_postexec; set -g last $status; end
+function show --on-event fish_prompt --on-event fish_cancel; echo "<prompt $fish_pid $last>"; end`;
+/** PowerShell takes keys only once it asks for a line. */
+const POWERSHELL_PROMPT = `function prompt { $global:last = [int]!$?; '> ' }
+Import-Module PSReadLine
+function PSConsoleHostReadLine {
+  [Console]::TreatControlCAsInput = $true
+  $null = [Console]::KeyAvailable
+  [Console]::Write("<prompt $PID $global:last>")
+  [Microsoft.PowerShell.PSConsoleReadLine]::ReadLine($Host.Runspace, $ExecutionContext, $true)
+}`;
+/** What shells ask of a terminal, and wait for: where its cursor is, and what kind it is. */
+const REPLIES = { '\x1b[6n': '\x1b[1;1R', '\x1b[0c': '\x1b[?62c' };
 
 export interface Typed {
   /** As the editor would learn it. */
@@ -16,7 +35,10 @@ export class Terminal {
   pid = 0;
 
   private constructor(private readonly running: Running) {
-    running.child.stdout?.on('data', (text) => (this.screen += text));
+    running.child.stdout?.on('data', (text: string) => {
+      this.screen += text;
+      for (const [query, reply] of Object.entries(REPLIES)) this.type(reply.repeat(text.split(query).length - 1));
+    });
   }
 
   static async open(world: World, shell: string, { env = { CLINE_ACTIVE: 'true' } as object, rc = '' } = {}) {
@@ -24,9 +46,14 @@ export class Terminal {
     world.files.write({
       '~/.bashrc': `PS1='<prompt $$ $?>'\n${rc}\nPROMPT_COMMAND='${promptCommand}'\${PROMPT_COMMAND-}\n`,
       '~/.zshrc': `setopt prompt_subst; PS1='<prompt $$ %?>'\n${rc}\n`,
+      '~/.config/fish/config.fish': `${FISH_PROMPT}\n${rc}\n`,
+      // Or fish reads every manual page, to make completions.
+      '~/.local/share/fish/generated_completions/none': '',
+      '~/.cache/fish/generated_completions/none': '',
+      '~/.config/powershell/Microsoft.PowerShell_profile.ps1': `${POWERSHELL_PROMPT}\n${rc}\n`,
     });
     const environment = { ...terminal, SCOPEGATE_WINDOW: '', TERM: 'xterm', SHELL: '/bin/sh', ...env };
-    const start = `stty cols 100 rows 40; exec ${shell} ${shell === 'zsh' ? '-d' : ''} -i`;
+    const start = `stty cols 100 rows 40; exec ${shell} ${OPTIONS[basename(shell)] ?? '-i'}`;
     const opened = new Terminal(
       world.spawn('script', ['-qfec', start, '/dev/null'], { env: environment, input: null }),
     );
