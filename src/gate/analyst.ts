@@ -3,7 +3,7 @@ import { judgeConnection } from '../confine/connection';
 import { authorshipIn } from '../history/session-log';
 import { createFacts } from '../host/facts';
 import { type RecordedFact, recheck } from '../host/recorder';
-import type { Environment } from '../host/scope';
+import { type Environment, variableIn } from '../host/scope';
 import type { Action } from '../model/action';
 import type { RuleFacts } from '../model/rules';
 import type { Verdict } from '../model/verdict';
@@ -93,6 +93,6 @@ function freshFacts({ session, env, variables, untrusted }: Surroundings): RuleF
   };
   return {
     ...createFacts({ env, stateFolder, session: own, remember: true, untrusted }),
-    variable: (name) => variables[name],
+    variable: (name) => variableIn(variables, name),
   };
 }

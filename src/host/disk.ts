@@ -16,7 +16,7 @@ import type { DiskFacts, Entry, Walk } from '../model/facts';
 import { LIMITS } from '../model/limits';
 import { childOf } from '../model/paths';
 import type { ContentFacts, FoundFiles, Size } from '../model/rules';
-import { type Environment, portablePath } from './scope';
+import { type Environment, portablePath, variableIn } from './scope';
 
 /** A search pattern comes from the agent, and may be one that never ends. */
 const SEARCH_MILLISECONDS = 250;
@@ -81,7 +81,7 @@ export function createDiskFacts(env: Environment): DiskFacts & ContentFacts {
     list: remembered((folder: string) => children(folder)?.map(({ name }) => name)),
     text,
     walk: remembered(walk),
-    variable: (name) => env[name],
+    variable: (name) => variableIn(env, name),
     filesNamed: remembered(filesNamed),
     hasLine: remembered((file: string, patterns: string[], ignoreCase: boolean) =>
       hasLine(text(file), patterns, ignoreCase),

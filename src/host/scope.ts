@@ -39,6 +39,13 @@ const STAND_IN_HOMES: Record<string, string[]> = {
   ZDOTDIR: ['.zshenv', '.zprofile', '.zshrc', '.zlogin', '.zlogout'],
 };
 
+/** Windows takes a variable's name in any case. */
+export function variableIn(env: Environment, name: string): string | undefined {
+  const isSame = (other: string): boolean => other.toUpperCase() === name.toUpperCase();
+  const key = process.platform === 'win32' ? (Object.keys(env).find(isSame) ?? name) : name;
+  return Object.hasOwn(env, key) ? env[key] : undefined;
+}
+
 /** A path as the model spells it. */
 export function portablePath(path: string): string {
   if (process.platform !== 'win32') return path;

@@ -67,7 +67,7 @@ const CLASSES: Record<string, string> = {
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '0': '\0', '000': '\0', '\\': '\\' };
 
 function characterSet(word: string): string[] | undefined {
-  const spelled = CLASSES[word] ?? word;
+  const spelled = (Object.hasOwn(CLASSES, word) && CLASSES[word]) || word;
   if (/\[[:=]|\*.*\]|[^\0-~]|\\(?![ntr\\]|0(00)?(?!\d))/.test(spelled.slice(0, 200)) || spelled.length > 200) {
     return undefined;
   }
