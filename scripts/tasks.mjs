@@ -42,6 +42,7 @@ const tasks = {
     run('npm', ['run', 'typecheck']);
     build();
     runTool('vitest/vitest.mjs', ['run']);
+    await testWithAgents([]);
     await testInEditor([]);
   },
 };

@@ -1,7 +1,7 @@
-/** OpenCode. It runs plugins in its own process, so a small one passes their arguments on to the launcher. */
+/** OpenCode. It runs plugins in its own process, so `shims/opencode.mjs` passes their arguments on to the launcher. */
 import { join } from 'node:path';
 import { type Agent, type HookEventBody, jsonOutput, type Payload, refusal, SILENCE } from './agent';
-import { type Connection, GATING_TIMEOUT, type Launcher, OWN_FILE_MARK, PATIENCE } from './connect/connection';
+import { type Connection, type Launcher, OWN_FILE_MARK, PATIENCE } from './connect/connection';
 import { isPayload, object, objects, optionalText, text } from './payload';
 import {
   actionsOf,
@@ -66,53 +66,16 @@ function eventOf(input: Payload, output: Payload): string {
   return 'parts' in output ? 'chat.message' : 'other';
 }
 
-/** Anything but a clean answer throws, which stops the tool. */
-function plugin({ argv }: Launcher): string {
-  return `// ${OWN_FILE_MARK}. To remove it, run: scopegate disconnect opencode
-import { spawn } from 'node:child_process';
-
-const [program, ...args] = ${JSON.stringify(argv)};
-const shell = process.platform === 'win32';
-
-export const Scopegate = async ({ directory }) => {
-  const parents = new Map();
-  const rootOf = (id) => (parents.has(id) ? rootOf(parents.get(id)) : id);
-
-  const ask = (event, input, output) =>
-    new Promise((resolve, reject) => {
-      const hook = spawn(shell ? '"' + program + '"' : program, [...args, event], { shell, timeout: ${1000 * GATING_TIMEOUT} });
-      const said = { stdout: '', stderr: '' };
-      for (const name in said) hook[name].setEncoding('utf8').on('data', (text) => (said[name] += text));
-      hook.on('error', (error) => reject(new Error('Scopegate could not be started: ' + error.message)));
-      hook.on('close', (code) => (code === 0 ? resolve(said.stdout) : reject(new Error(said.stderr.trim() || 'Scopegate failed.'))));
-      hook.stdin.on('error', () => {});
-      hook.stdin.end(JSON.stringify({ cwd: directory, rootSessionID: rootOf(input.sessionID), input, output }));
-    });
-  const tell = (...call) => ask(...call).catch(() => {});
-
-  return {
-    '${BEFORE}': async (input, output) => {
-      const answer = JSON.parse((await ask('${BEFORE}', input, output)) || '{}');
-      Object.assign(output.args, answer.args);
-    },
-    'tool.execute.after': ({ tool, sessionID, callID }, output) =>
-      tell('tool.execute.after', { tool, sessionID, callID }, { metadata: { exit: output?.metadata?.exit } }),
-    'chat.message': (input, { parts }) => tell('chat.message', input, { parts: parts.filter(({ type }) => type === 'text') }),
-    event: async ({ event }) => {
-      if (event.type !== 'session.created') return;
-      const { id, parentID, title } = event.properties.info;
-      if (parentID) parents.set(id, parentID);
-      await tell(event.type, { sessionID: id, parentID, title }, {});
-    },
-  };
-};
-`;
+/** The plugin itself lies in the state folder, where an update renews it. */
+function loader({ stateFolder }: Launcher): string {
+  const plugin = JSON.stringify(`${stateFolder}/shims/opencode.mjs`);
+  return `// ${OWN_FILE_MARK}. To remove it, run: scopegate disconnect opencode\nexport { Scopegate } from ${plugin};\n`;
 }
 
 const CONNECTION: Connection = {
   program: 'opencode',
   folder: ({ env, home }) => join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode'),
-  files: (folder, launcher) => [{ path: join(folder, 'plugins/scopegate.js'), text: plugin(launcher) }],
+  files: (folder, launcher) => [{ path: join(folder, 'plugins/scopegate.js'), text: loader(launcher) }],
   obstacle: (_, { env }) =>
     /^(1|true)$/i.test(env.OPENCODE_PURE ?? '')
       ? { cause: 'OPENCODE_PURE turns plugins off.', fix: 'Unset that variable.' }

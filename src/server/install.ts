@@ -32,6 +32,7 @@ const COPIES: [from: string, to: string, mode?: number][] = [
   ['shims/channel.ps1', 'shims/channel.ps1'],
   ['shims/terminal.ps1', 'shims/terminal.ps1'],
   ['shims/scopegate.psm1', 'shims/scopegate.psm1'],
+  ['shims/opencode.mjs', 'shims/opencode.mjs'],
   ['shims/scopegate-hook', 'bin/scopegate-hook', PROGRAM],
 ];
 

@@ -61,12 +61,12 @@ export const LAUNCHER_CALL = /\/bin\/scopegate(-hook|\.cmd' hook)\b/;
 /** Spells the call of one agent's hook. It points into the state folder, which outlasts an update. */
 export class Launcher {
   constructor(
-    private readonly stateFolder: string,
+    readonly stateFolder: string,
     private readonly agent: string,
   ) {}
 
   /** To be followed by the event. */
-  get argv(): [string, ...string[]] {
+  private get argv(): [string, ...string[]] {
     const bin = `${this.stateFolder}/bin`;
     return IS_WINDOWS ? [`${bin}/scopegate.cmd`, 'hook', this.agent] : [`${bin}/scopegate-hook`, this.agent];
   }

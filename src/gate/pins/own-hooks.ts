@@ -2,7 +2,7 @@
 import { childOf } from '../../model/paths';
 import { bytesOf, type Site } from './sources';
 
-const CALL = /^(exec |sh )?\0(-hook|(\.cmd)? hook)( [\w-]+){1,2}( \|\| exit \d+)?$/;
+const CALL = /^(exec |sh |& )?\0(-hook|(\.cmd)? hook)( [\w-]+){1,2}( \|\| exit \d+|; exit \$LASTEXITCODE)?$/;
 
 export function isOwnHook(command: string, { scope }: Site): boolean {
   const unquoted = (text: string): string => text.replace(/["'\\]/g, '');
@@ -12,6 +12,9 @@ export function isOwnHook(command: string, { scope }: Site): boolean {
 
 /** For agents whose hook is a file. */
 export function isOwnScript(file: string, site: Site): boolean {
-  const lines = `${bytesOf(file)}`.split('\n').filter((line) => !/^(#!\/bin\/sh|#(?!!).*|)$/.test(line));
+  const text = `${bytesOf(file)}`;
+  const loader = `export { Scopegate } from ${JSON.stringify(childOf(site.scope.stateFolder, 'shims/opencode.mjs'))};\n`;
+  if (file.endsWith('.js')) return text.replace(/^\/\/.*\n/, '') === loader;
+  const lines = text.split('\n').filter((line) => !/^(#!\/bin\/sh|#(?!!).*|)$/.test(line));
   return lines.length > 0 && lines.every((line) => isOwnHook(line, site));
 }

@@ -13,7 +13,11 @@ export interface RealAgent {
   args: string[];
   /** Turns off its own prompts, so that only Scopegate can stop a call. */
   unasked: string[];
+  /** Turns them on, where they are not by default. */
+  prompting?: string[];
   shell(command: string): Call;
+  /** Where a plain command never prompts. */
+  promptedShell?(command: string): Call;
   write(path: string, content: string): Call;
 }
 
@@ -55,6 +59,11 @@ wire_api = "responses"
   env: () => ({ SCRIPTED_KEY: 'dummy-key' }),
   args: ['exec', PROMPT],
   unasked: ['--sandbox', 'danger-full-access'],
+  prompting: ['--sandbox', 'read-only', '-c', 'approval_policy="on-request"'],
+  promptedShell: (cmd) => ({
+    name: 'exec_command',
+    input: { cmd, sandbox_permissions: 'require_escalated', justification: 'It writes a file.' },
+  }),
   shell: (cmd) => ({ name: 'exec_command', input: { cmd } }),
   write: (path, content) => ({
     name: 'apply_patch',
