@@ -39,9 +39,9 @@ export const Scopegate = async ({ directory }) => {
       tell('chat.message', input, { parts: parts.filter(({ type }) => type === 'text') }),
     event: async ({ event }) => {
       if (event.type !== 'session.created') return;
-      const { id, parentID, title } = event.properties.info;
+      const { id, parentID } = event.properties.info;
       if (parentID) parents.set(id, parentID);
-      await tell(event.type, { sessionID: id, parentID, title }, {});
+      await launch(event.type, { ...event, cwd: directory, rootSessionID: rootOf(id) }).catch(() => {});
     },
   };
 };

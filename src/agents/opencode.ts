@@ -53,11 +53,16 @@ function readBody(event: string, input: Payload, output: Payload, cwd: string): 
       const typed = objects(output, 'parts').filter(({ type, synthetic }) => type === 'text' && !synthetic);
       return { type: 'prompt', text: typed.map((part) => text(part, 'text')).join('\n') };
     }
-    case 'session.created':
-      return input.parentID ? { type: 'subagent', name: optionalText(input, 'title') } : { type: 'start' };
     default:
       return { type: 'other' };
   }
+}
+
+/** What OpenCode announces, as against what it calls a plugin for. */
+function readNews({ type, properties }: Payload): HookEventBody {
+  if (type !== 'session.created' || !isPayload(properties)) return { type: 'other' };
+  const info = object(properties, 'info');
+  return info.parentID ? { type: 'subagent', name: optionalText(info, 'title') } : { type: 'start' };
 }
 
 /** For a call that names no event. */
@@ -90,10 +95,12 @@ export const opencode: Agent = {
   hook: {
     recognises: ({ input }) => isPayload(input) && 'sessionID' in input,
     read(payload, event) {
-      const [input, output] = [object(payload, 'input'), object(payload, 'output')];
+      const isNews = 'properties' in payload;
+      const input = object(payload, isNews ? 'properties' : 'input');
       const [own, cwd] = [text(input, 'sessionID'), optionalText(payload, 'cwd')];
       const session = optionalText(payload, 'rootSessionID') ?? own;
-      const body = readBody(event ?? eventOf(input, output), input, output, cwd ?? '');
+      const output = isNews ? {} : object(payload, 'output');
+      const body = isNews ? readNews(payload) : readBody(event ?? eventOf(input, output), input, output, cwd ?? '');
       return { session, subagent: own === session ? undefined : own, cwd, ...body };
     },
     write: (reply) =>

@@ -4,6 +4,7 @@ import type { Agent, BeforeTool, Hook, HookEvent, Output, Reply } from '../agent
 import { noteHeard } from '../agents/connect/heard';
 import type { Outcome } from '../gate/passage';
 import { ancestry } from '../gate/processes';
+import { reasonFor } from '../gate/reasons';
 import type { Caller, Session } from '../gate/sessions';
 import { portablePath } from '../host/scope';
 import type { Action } from '../model/action';
@@ -14,6 +15,7 @@ import type { Reception } from './reception';
 import type { Line, Request } from './wire';
 
 const PASS: Reply = { kind: 'pass' };
+const TOO_LATE: Outcome = { released: false, reason: reasonFor('error', [], 'The call has too many parts to check in time.') };
 const SHELL = /^-?((ba|da|z|k|fi)?sh|env)$/;
 
 type Release = Extract<Outcome, { released: true }>;
@@ -73,7 +75,8 @@ export class HookCall {
     const { call, substitute, typed, planning } = event;
     const { subagent } = this.event;
     const asker = { agent, name, session: session.id, subagent };
-    const deadline = Date.now() + 1000 * Math.min(answerSeconds(), hook.patienceSeconds);
+    const started = Date.now();
+    const deadline = started + 1000 * Math.min(answerSeconds(), hook.patienceSeconds);
     const terminal = typed && hook.typesCommands ? tickets.terminalOf(session.id) : undefined;
     const released: { action: Action; outcome: Release; confined?: string }[] = [];
 
@@ -81,7 +84,8 @@ export class HookCall {
       const action = this.placed(terminal ? { ...given, cwd: terminal.cwd } : given);
       const confinable = substitute && action.kind === 'command' && (action.shell === 'bash' || action.shell === 'zsh');
       const attempt = { action, asker, source: 'hook', call, deadline, gone, confinable } as const;
-      const outcome = await gate.hold(session, this.request.env, attempt);
+      const isLate = Date.now() - started > 1000 * hook.patienceSeconds;
+      const outcome = isLate ? TOO_LATE : await gate.hold(session, this.request.env, attempt);
       if (!outcome.released) {
         for (const { outcome } of released) void gate.finish(session, { action: outcome.id }, { failed: true });
         return { kind: 'refuse', reason: outcome.reason };
