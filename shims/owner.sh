@@ -44,7 +44,8 @@ __scopegate_must_hold_string() {
 __scopegate_hold_string() {
   local code=0
   __scopegate_action= __scopegate_confined=
-  if ! __scopegate_must_hold_string "$2"; then
+  # Codex puts its first environment back in between, so SCOPEGATE_RELEASED alone does not tell.
+  if ! __scopegate_must_hold_string "$2" || [[ ${SCOPEGATE_ACTION-} == "${__scopegate_pid:-$$} "* ]]; then
     # The shell that was released has replaced itself by this one.
     [[ ${SCOPEGATE_ACTION-} == "${__scopegate_pid:-$$} "* ]] || return 0
     . "$__scopegate_home/shims/channel.sh"

@@ -65,7 +65,7 @@ function readNews({ type, properties }: Payload): HookEventBody {
   return info.parentID ? { type: 'subagent', name: optionalText(info, 'title') } : { type: 'start' };
 }
 
-/** For a call that names no event. */
+/** For a call that names none of OpenCode's events. */
 function eventOf(input: Payload, output: Payload): string {
   if ('tool' in input) return 'args' in input ? 'tool.execute.after' : BEFORE;
   return 'parts' in output ? 'chat.message' : 'other';
@@ -100,7 +100,9 @@ export const opencode: Agent = {
       const [own, cwd] = [text(input, 'sessionID'), optionalText(payload, 'cwd')];
       const session = optionalText(payload, 'rootSessionID') ?? own;
       const output = isNews ? {} : object(payload, 'output');
-      const body = isNews ? readNews(payload) : readBody(event ?? eventOf(input, output), input, output, cwd ?? '');
+      const body = isNews
+        ? readNews(payload)
+        : readBody(event?.includes('.') ? event : eventOf(input, output), input, output, cwd ?? '');
       return { session, subagent: own === session ? undefined : own, cwd, ...body };
     },
     write: (reply) =>

@@ -15,7 +15,10 @@ import type { Reception } from './reception';
 import type { Line, Request } from './wire';
 
 const PASS: Reply = { kind: 'pass' };
-const TOO_LATE: Outcome = { released: false, reason: reasonFor('error', [], 'The call has too many parts to check in time.') };
+const TOO_LATE: Outcome = {
+  released: false,
+  reason: reasonFor('error', [], 'The call has too many parts to check in time.'),
+};
 const SHELL = /^-?((ba|da|z|k|fi)?sh|env)$/;
 
 type Release = Extract<Outcome, { released: true }>;

@@ -28,7 +28,9 @@ function expectRefusal(dialect: Dialect, ended: Ended, reason: RegExp) {
 describe.for(Object.entries(DIALECTS))('%s', ([, dialect]: [string, Dialect]) => {
   const { agent, event } = dialect;
 
-  test('passes and refuses in its own dialect, with a window and with none, whichever hook it ran', async ({ world }) => {
+  test('passes and refuses in its own dialect, with a window and with none, whichever hook it ran', async ({
+    world,
+  }) => {
     expect(await propose(world, dialect, 'git status')).toEqual(dialect.pass);
     const denied = propose(world, dialect, OUTSIDE, {}, dialect === claude ? gemini : claude);
     expect((await world.answer('deny')).asker.agent).toBe(agent);
@@ -56,8 +58,14 @@ describe.for(Object.entries(DIALECTS))('%s', ([, dialect]: [string, Dialect]) =>
       expect(reasonIn(ended)).toMatch(/^Scopegate: not run/);
     }
   });
+});
 
-  test.skipIf(dialect === DIALECTS.copilotCliAsClaude)('answers what is no payload, and when nothing works', async ({ world }) => {
+const { copilotCliAsClaude: _, ...REGISTERED } = DIALECTS;
+
+describe.for(Object.values(REGISTERED))('$agent', (dialect: Dialect) => {
+  const { agent, event } = dialect;
+
+  test('answers what is no payload, and when nothing works', async ({ world }) => {
     for (const text of ['', 'null', '[]', '{}', '{"tool_name":', '\xff\0']) {
       expectRefusal(dialect, await send(world, [agent, event], text), /could not be read/);
     }
@@ -71,13 +79,16 @@ describe.for(Object.entries(DIALECTS))('%s', ([, dialect]: [string, Dialect]) =>
   });
 });
 
-test.for([gemini, DIALECTS.opencode])('the folder that $agent names for a command never widens scope', async (dialect, { world }) => {
-  const [tool] = dialect.shell('');
-  const input = { command: 'touch made', dir_path: '../blog', workdir: '../blog' };
-  const call = send(world, [dialect.agent], dialect.call(tool, input, world.files.workspace));
-  expect((await world.answer('deny')).action.cwd).toBe(world.files.path('../blog'));
-  expect((await call).code).toBe(2);
-});
+test.for([gemini, DIALECTS.opencode])(
+  'the folder that $agent names for a command never widens scope',
+  async (dialect, { world }) => {
+    const [tool] = dialect.shell('');
+    const input = { command: 'touch made', dir_path: '../blog', workdir: '../blog' };
+    const call = send(world, [dialect.agent], dialect.call(tool, input, world.files.workspace));
+    expect((await world.answer('deny')).action.cwd).toBe(world.files.path('../blog'));
+    expect((await call).code).toBe(2);
+  },
+);
 
 test('an unanswered question is refused in time', async ({ world }) => {
   world.answerSeconds = 1;
@@ -87,7 +98,9 @@ test('an unanswered question is refused in time', async ({ world }) => {
   expect((await world.question()).deadline - Date.now()).toBeLessThan(25_000);
 });
 
-test('a call that comes through two hooks is one question and one record, and again through one is another', async ({ world }) => {
+test('a call that comes through two hooks is one question and one record, and again through one is another', async ({
+  world,
+}) => {
   const payload = cursor.call(...cursor.shell(OUTSIDE), world.files.workspace);
   const first = send(world, ['cursor', 'preToolUse'], payload);
   await world.answer('once');
@@ -101,7 +114,10 @@ test('a call of several commands is refused as a whole', async ({ world }) => {
   const call = send(world, ['cline'], cline.call('run_commands', { commands }, world.files.workspace));
   await world.answer('deny');
   expectRefusal(cline, await call, /denied/);
-  expect(await until(() => world.events('result')[0])).toMatchObject({ of: world.events('action')[0].id, failed: true });
+  expect(await until(() => world.events('result')[0])).toMatchObject({
+    of: world.events('action')[0].id,
+    failed: true,
+  });
 });
 
 test('a tool that no adapter knows asks once', async ({ world }) => {
@@ -114,14 +130,22 @@ test('a tool that no adapter knows asks once', async ({ world }) => {
 describe('the agent’s own prompt', () => {
   const isDropped = async (call: Promise<Ended>) => (await call).stdout.includes('"allow"');
 
-  test.for([claude, copilot, copilotCli])('of $agent is dropped for what the user allowed, now or for the session', async (dialect, { world }) => {
-    expect(await isDropped(propose(world, dialect, 'touch made'))).toBe(false);
-    const asked = propose(world, dialect, OUTSIDE);
-    await world.answer('session');
-    expect([await isDropped(asked), await isDropped(propose(world, dialect, `${OUTSIDE}-too`))]).toEqual([true, true]);
-  });
+  test.for([claude, copilot, copilotCli])(
+    'of $agent is dropped for what the user allowed, now or for the session',
+    async (dialect, { world }) => {
+      expect(await isDropped(propose(world, dialect, 'touch made'))).toBe(false);
+      const asked = propose(world, dialect, OUTSIDE);
+      await world.answer('session');
+      expect([await isDropped(asked), await isDropped(propose(world, dialect, `${OUTSIDE}-too`))]).toEqual([
+        true,
+        true,
+      ]);
+    },
+  );
 
-  test('is dropped in scope with the setting, but not while it plans, nor for what a mode waves through', async ({ world }) => {
+  test('is dropped in scope with the setting, but not while it plans, nor for what a mode waves through', async ({
+    world,
+  }) => {
     world.controls.setSkippingPrompts(true);
     expect(await isDropped(propose(world, claude, 'touch made'))).toBe(true);
     expect(await isDropped(propose(world, claude, 'touch made', { permission_mode: 'plan' }))).toBe(false);
@@ -135,7 +159,9 @@ describe('the agent’s own prompt', () => {
   test('of Codex is answered once, and only for the very call that was allowed', async ({ world }) => {
     const prompt = (command: string, more: object = {}, description = '') => {
       const call = codex.call('Bash', { command, description }, world.files.workspace);
-      return isDropped(send(world, ['codex', 'PermissionRequest'], { ...call, hook_event_name: 'PermissionRequest', ...more }));
+      return isDropped(
+        send(world, ['codex', 'PermissionRequest'], { ...call, hook_event_name: 'PermissionRequest', ...more }),
+      );
     };
     await propose(world, codex, 'touch made');
     const asked = propose(world, codex, OUTSIDE);
@@ -153,7 +179,8 @@ describe('the agent’s own prompt', () => {
 });
 
 test('Codex’s shims stand down only once its hook for tools has been heard from', async ({ world }) => {
-  const inItsShell = () => world.spawn('bash', ['-c', OUTSIDE], { env: { CODEX_THREAD_ID: 'one', CODEX_SESSION_ID: 'one' } });
+  const inItsShell = () =>
+    world.spawn('bash', ['-c', OUTSIDE], { env: { CODEX_THREAD_ID: 'one', CODEX_SESSION_ID: 'one' } });
   await world.hook('codex', 'SessionStart', { permission_mode: 'default' });
   await world.hook('codex', 'UserPromptSubmit', { turn_id: 'turn', prompt: 'Go' });
   expect(await world.fate(inItsShell())).toBe('asks');

@@ -13,7 +13,9 @@ const SETTINGS = '~/.claude/settings.json';
 
 /** With nothing on PATH, so that no agent of this machine's is found. */
 const cli = (world: World, args: string, env: Record<string, string> = {}) =>
-  world.spawn(process.execPath, [join(world.packageRoot, 'dist/cli.js'), ...args.split(' ')], { env: { PATH: '', ...env } });
+  world.spawn(process.execPath, [join(world.packageRoot, 'dist/cli.js'), ...args.split(' ')], {
+    env: { PATH: '', ...env },
+  });
 const textOf = (world: World, name: string) => readFileSync(world.files.path(name), 'utf8');
 const filesOf = (world: World) =>
   CONNECTABLE.flatMap((agent) => planFor(agent, 'connect', machineOf(world.files.env)).changes.map(({ path }) => path));
@@ -31,12 +33,20 @@ test('it finds what is installed, and changes nothing until it is told to', asyn
   expect(stdout).toContain(`+++ ${world.files.path('~/moved/.gemini/settings.json')}`);
   expect(stdout).toMatch(/^\+ +"command": ".*scopegate-hook' claude PreToolUse",$/m);
   expect(await cli(world, 'connect')).toMatchObject({ code: 2, stderr: expect.stringContaining('add --yes') });
-  expect(await cli(world, 'connect --yes clod')).toMatchObject({ code: 2, stderr: expect.stringContaining('no agent "clod"') });
+  expect(await cli(world, 'connect --yes clod')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('no agent "clod"'),
+  });
   expect([textOf(world, SETTINGS), world.exists('~/.codex')]).toEqual(['{}\n', false]);
 });
 
-test('connecting is idempotent and raises no question, and disconnecting leaves things as they were', async ({ world }) => {
-  const own = { [SETTINGS]: '{\n  // Mine\n  "model": "a"\n}\n', '~/.cursor/hooks.json': '{ "version": 1, "hooks": { "stop": [{ "command": "beep" }] } }' };
+test('connecting is idempotent and raises no question, and disconnecting leaves things as they were', async ({
+  world,
+}) => {
+  const own = {
+    [SETTINGS]: '{\n  // Mine\n  "model": "a"\n}\n',
+    '~/.cursor/hooks.json': '{ "version": 1, "hooks": { "stop": [{ "command": "beep" }] } }',
+  };
   world.files.write(own);
   const files = filesOf(world);
   expect((await cli(world, `connect --yes ${ALL.join(' ')}`)).code).toBe(0);
@@ -54,15 +64,27 @@ test('connecting is idempotent and raises no question, and disconnecting leaves 
   expect((await cli(world, 'disconnect')).stdout).toBe('There is nothing to disconnect.\n');
 });
 
-test('it writes through a link and keeps permissions, and leaves alone what is broken, the user’s, or changed', async ({ world }) => {
+test('it writes through a link and keeps permissions, and leaves alone what is broken, the user’s, or changed', async ({
+  world,
+}) => {
   const { path, write, env } = world.files;
-  write({ '~/.gemini/settings.json': '{ "a": }', '~/Documents/Cline/Hooks/PreToolUse': '#!/bin/sh\nmine\n', '~/dotfiles/claude.json': '{}\n' });
+  write({
+    '~/.gemini/settings.json': '{ "a": }',
+    '~/Documents/Cline/Hooks/PreToolUse': '#!/bin/sh\nmine\n',
+    '~/dotfiles/claude.json': '{}\n',
+  });
   rmSync(path(SETTINGS));
   symlinkSync('../dotfiles/claude.json', path(SETTINGS));
   const { mode } = statSync(path(SETTINGS));
   const { code, stderr } = await cli(world, 'connect --yes');
-  expect([code, stderr]).toEqual([1, expect.stringMatching(/settings.json was left alone.*line 1.*PreToolUse was left alone/s)]);
-  expect([textOf(world, '~/.gemini/settings.json'), world.exists('~/Documents/Cline/Hooks/PostToolUse')]).toEqual(['{ "a": }', false]);
+  expect([code, stderr]).toEqual([
+    1,
+    expect.stringMatching(/settings.json was left alone.*line 1.*PreToolUse was left alone/s),
+  ]);
+  expect([textOf(world, '~/.gemini/settings.json'), world.exists('~/Documents/Cline/Hooks/PostToolUse')]).toEqual([
+    '{ "a": }',
+    false,
+  ]);
   expect([lstatSync(path(SETTINGS)).isSymbolicLink(), statSync(path(SETTINGS)).mode]).toEqual([true, mode]);
   expect(textOf(world, '~/dotfiles/claude.json')).toContain('scopegate-hook');
 
@@ -71,15 +93,23 @@ test('it writes through a link and keeps permissions, and leaves alone what is b
   expect(() => carryOut(plan)).toThrow('has changed since it was shown');
 });
 
-test('with no editor ever opened and no Node on PATH, a hook works, and outlasts an update', async ({ packageRoot, world: other }) => {
+test('with no editor ever opened and no Node on PATH, a hook works, and outlasts an update', async ({
+  packageRoot,
+  world: other,
+}) => {
   const root = other.files.path('~/extensions/scopegate.scopegate-1.0.0');
   cpSync(packageRoot, root, { recursive: true });
   const world = new World(root);
   world.window = other.window;
   expect((await cli(world, 'connect --yes cline')).code).toBe(0);
   renameSync(root, join(dirname(root), 'scopegate.scopegate-1.1.0'));
-  const input = JSON.stringify(DIALECTS.cline.call(...DIALECTS.cline.shell('touch ../blog/made'), world.files.workspace));
-  const { stdout } = await world.spawn(world.files.path('~/Documents/Cline/Hooks/PreToolUse'), [], { input, env: { PATH: '' } });
+  const input = JSON.stringify(
+    DIALECTS.cline.call(...DIALECTS.cline.shell('touch ../blog/made'), world.files.workspace),
+  );
+  const { stdout } = await world.spawn(world.files.path('~/Documents/Cline/Hooks/PreToolUse'), [], {
+    input,
+    env: { PATH: '' },
+  });
   await world.end();
   expect(JSON.parse(stdout)).toEqual({ cancel: true, errorMessage: expect.stringContaining('outside the workspace') });
 });
@@ -107,7 +137,10 @@ describe('an agent cannot disconnect', () => {
 describe('doctor', () => {
   test('gives the fix, checks each hook live, and records nothing', async ({ world }) => {
     const before = await cli(world, 'doctor');
-    expect([before.code, before.stdout]).toEqual([1, expect.stringMatching(/✗ Claude Code\n.*not connected.*\n.*scopegate connect claude/)]);
+    expect([before.code, before.stdout]).toEqual([
+      1,
+      expect.stringMatching(/✗ Claude Code\n.*not connected.*\n.*scopegate connect claude/),
+    ]);
     await cli(world, `connect --yes ${ALL.filter((id) => id !== 'codex').join(' ')}`);
     const after = await cli(world, 'doctor');
     expect([after.code, after.stdout.match(/^✓/gm)?.length]).toEqual([0, ALL.length - 1]);
@@ -119,8 +152,16 @@ describe('doctor', () => {
   });
 
   test.for([
-    ['claude', { '.claude/settings.local.json': '{ "disableAllHooks": true }' }, /disableAllHooks in .*settings.local.json/],
-    ['claude', { [SETTINGS]: '{ "hooks": { "Stop": [{ "command": "/old/bin/scopegate-hook claude" }] } }' }, /out of date/],
+    [
+      'claude',
+      { '.claude/settings.local.json': '{ "disableAllHooks": true }' },
+      /disableAllHooks in .*settings.local.json/,
+    ],
+    [
+      'claude',
+      { [SETTINGS]: '{ "hooks": { "Stop": [{ "command": "/old/bin/scopegate-hook claude" }] } }' },
+      /out of date/,
+    ],
     ['codex', {}, /not trusted/],
     ['codex', { '~/.codex/config.toml': '[features]\nhooks = false\n' }, /features.hooks/],
     ['gemini', { '.gemini/settings.json': '{ "hooksConfig": { "enabled": false } }' }, /hooksConfig.enabled/],
@@ -131,7 +172,11 @@ describe('doctor', () => {
   ] as const)('finds that %s is not gated with %j', async ([id, files, cause], { world }) => {
     await cli(world, `connect --yes ${id}`);
     world.files.write(files);
-    expect(await doctor(world, id)).toMatchObject({ edits: 'not', cause: expect.stringMatching(cause), fix: expect.any(String) });
+    expect(await doctor(world, id)).toMatchObject({
+      edits: 'not',
+      cause: expect.stringMatching(cause),
+      fix: expect.any(String),
+    });
   });
 
   test('names terminals with no shim, or with a shell that cannot be held', async ({ world }) => {

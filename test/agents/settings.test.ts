@@ -51,7 +51,10 @@ test.each([
 
 test('comments survive wherever they stand around an entry', () => {
   const gap = fc.constantFrom('', ' ', '\n  ', ' /* note, ] */ ', ' // note, ]\n');
-  const items = fc.array(fc.tuple(gap, fc.constantFrom(JSON.stringify(OURS), THEIRS), gap), { minLength: 1, maxLength: 4 });
+  const items = fc.array(fc.tuple(gap, fc.constantFrom(JSON.stringify(OURS), THEIRS), gap), {
+    minLength: 1,
+    maxLength: 4,
+  });
   const notes = (text: string) => text.split('note').length;
   fc.assert(
     fc.property(items, fc.constantFrom('', ','), gap, (list, comma, last) => {

@@ -8,7 +8,13 @@ import { verdictsIn } from '../support/verdicts';
 const TASKS = {
   tasks: [
     { label: 'clean', type: 'shell', command: 'rm', args: ['-rf', 'dist'] },
-    { label: 'wipe', type: 'process', command: 'rm', args: ['-rf', 'papers'], options: { cwd: '${workspaceFolder}/../..' } },
+    {
+      label: 'wipe',
+      type: 'process',
+      command: 'rm',
+      args: ['-rf', 'papers'],
+      options: { cwd: '${workspaceFolder}/../..' },
+    },
     { label: 'chained', type: 'shell', command: 'true', dependsOn: 'wipe' },
     { label: 'asked', type: 'shell', command: 'rm ${input:which}' },
   ],
@@ -25,14 +31,14 @@ type Row = [tool: string, input: unknown, fate: string];
 
 const ROWS: Record<keyof typeof DIALECTS, Row[]> = {
   claude: [
-    ['PowerShell', { command: 'Remove-Item ../blog/index.js' }, 'delete-outside'],
-    ['Monitor', { command: `tail -f ${SECRET}` }, 'read-secret'],
-    ['Read', { file_path: SECRET }, 'read-secret'],
+    ['PowerShell', { command: 'Remove-Item ../blog/index.js' }, 'write-outside'],
+    ['Monitor', { command: `tail -f ${SECRET}` }, 'secret-read'],
+    ['Read', { file_path: SECRET }, 'secret-read'],
     ['Edit', { file_path: IN, old_string: 'key', new_string: 'code' }, 'passes'],
     ['MultiEdit', { file_path: OUT, edits: [{ old_string: 'a', new_string: 'b' }] }, 'write-outside'],
     ['NotebookEdit', { notebook_path: '../blog/a.ipynb', new_source: '' }, 'write-outside'],
     ['Grep', { pattern: 'cart', output_mode: 'content' }, 'passes'],
-    ['Grep', { pattern: 'KEY', path: SECRET, output_mode: 'content' }, 'read-secret'],
+    ['Grep', { pattern: 'KEY', path: SECRET, output_mode: 'content' }, 'secret-read'],
     ['Grep', { pattern: "'; rm -rf ~ #", output_mode: 'content' }, 'passes'],
     ['Grep', { pattern: '--pre=frob', output_mode: 'content' }, 'passes'],
     ['WebFetch', { url: FAR }, 'connect-host'],
@@ -49,16 +55,16 @@ const ROWS: Record<keyof typeof DIALECTS, Row[]> = {
     ['apply_patch', { command: patch('*** Add File: a', '+a', '*** Delete File: ideas.md') }, 'unsaved-work'],
     ['Bash', { command: `apply_patch <<'EOF'\n${patch('*** Add File: a', '+a')}EOF\n` }, 'passes'],
     ['Bash', { command: `apply_patch <<'EOF'\n${patch(`*** Add File: ${OUT}`, '+a')}EOF` }, 'write-outside'],
-    ['Bash', { command: `apply_patch <<'EOF'\n${patch('*** Add File: a')}EOF\ncat ${SECRET}\nEOF` }, 'read-secret'],
+    ['Bash', { command: `apply_patch <<'EOF'\n${patch('*** Add File: a')}EOF\ncat ${SECRET}\nEOF` }, 'secret-read'],
     // What is typed into a running program comes to no hook.
-    ['Bash', { command: 'bash' }, 'unknown-code'],
+    ['Bash', { command: 'bash' }, 'unknown-value'],
     ['Bash', { command: 'python3' }, 'unknown-code'],
     ['view_image', { path: '~/papers/taxes.txt' }, 'read-outside'],
     ['mcp__notes__save_note', {}, 'notes/save_note'],
     ['spawn_agent', { message: 'Go' }, 'unseen'],
   ],
   copilot: [
-    ['send_to_terminal', { id: 'a', command: `rm ${OUT}` }, 'delete-outside'],
+    ['send_to_terminal', { id: 'a', command: `rm ${OUT}` }, 'write-outside'],
     ['send_to_terminal', { id: 'a', command: 'y' }, 'unseen'],
     ['send_to_terminal', { id: 'a', command: '\x03' }, 'unseen'],
     ['run_task', { workspaceFolder: '{WS}', id: 'shell: clean' }, 'passes'],
@@ -68,27 +74,31 @@ const ROWS: Record<keyof typeof DIALECTS, Row[]> = {
     ['run_task', { workspaceFolder: '{WS}', id: 'chained' }, 'run_task:chained'],
     ['run_task', { workspaceFolder: '{WS}', id: 'asked' }, 'run_task:asked'],
     ['run_task', { workspaceFolder: '{WS}', id: 'gulp: all' }, 'run_task:gulp: all'],
-    ['create_and_run_task', task('npm test'), 'write-protected'],
-    ['create_and_run_task', task(`rm ${OUT}`), 'delete-outside'],
+    ['create_and_run_task', task('npm test'), 'protected-file'],
+    ['create_and_run_task', task(`rm ${OUT}`), 'write-outside'],
     ['run_vscode_command', { commandId: 'git.push', name: 'Push' }, 'run_vscode_command:git.push'],
     ['install_extension', { id: 'acme.tidy', name: 'Tidy' }, 'install_extension:acme.tidy'],
     ['run_notebook_cell', { filePath: 'a.ipynb', cellId: '1' }, 'run_notebook_cell'],
-    ['multi_replace_string_in_file', { replacements: [IN, OUT].map((filePath) => ({ filePath, oldString: 'a', newString: 'b' })) }, 'write-outside'],
-    ['apply_patch', { input: patch(`*** Delete File: ${OUT}`) }, 'delete-outside'],
+    [
+      'multi_replace_string_in_file',
+      { replacements: [IN, OUT].map((filePath) => ({ filePath, oldString: 'a', newString: 'b' })) },
+      'write-outside',
+    ],
+    ['apply_patch', { input: patch(`*** Delete File: ${OUT}`) }, 'write-outside'],
     ['grep_search', { query: 'STRIPE_KEY=made', isRegexp: false }, 'passes'],
-    ['grep_search', { query: 'STRIPE_KEY=made', isRegexp: false, includeIgnoredFiles: true }, 'read-secret'],
+    ['grep_search', { query: 'STRIPE_KEY=made', isRegexp: false, includeIgnoredFiles: true }, 'secret-read'],
     ['grep_search', { query: 'a', isRegexp: false, includePattern: '{HOME}/papers/**' }, 'read-outside'],
     ['fetch_webpage', { urls: [NEAR, FAR] }, 'connect-host'],
-    ['open_browser_page', { url: 'file://{HOME}/.ssh/id_rsa' }, 'read-secret'],
+    ['open_browser_page', { url: 'file://{HOME}/.ssh/id_rsa' }, 'secret-read'],
     ['mcp_notes_save_note', {}, 'notes/save_note'],
   ],
   copilotCli: [
-    ['bash', JSON.stringify({ command: `rm ${OUT}` }), 'delete-outside'],
-    ['write_bash', { shellId: '1', input: `rm ${OUT}` }, 'delete-outside'],
+    ['bash', JSON.stringify({ command: `rm ${OUT}` }), 'write-outside'],
+    ['write_bash', { shellId: '1', input: `rm ${OUT}` }, 'write-outside'],
     ['edit', { path: OUT, old_str: 'a', new_str: 'b' }, 'write-outside'],
     ['apply_patch', patch(`*** Add File: ${OUT}`, '+a'), 'write-outside'],
-    ['view', { path: SECRET }, 'read-secret'],
-    ['grep', { pattern: 'KEY', paths: ['src', SECRET], output_mode: 'content' }, 'read-secret'],
+    ['view', { path: SECRET }, 'secret-read'],
+    ['grep', { pattern: 'KEY', paths: ['src', SECRET], output_mode: 'content' }, 'secret-read'],
     ['web_fetch', { url: FAR }, 'connect-host'],
     ['my-notes-save_note', {}, 'my-notes/save_note'],
     ['task', { prompt: 'Go' }, 'unseen'],
@@ -96,15 +106,15 @@ const ROWS: Record<keyof typeof DIALECTS, Row[]> = {
   copilotCliAsClaude: [
     ['Edit', patch(`*** Add File: ${OUT}`, '+a'), 'write-outside'],
     ['Edit', { path: IN, old_str: 'key', new_str: 'code' }, 'passes'],
-    ['Read', { path: SECRET }, 'read-secret'],
+    ['Read', { path: SECRET }, 'secret-read'],
   ],
   gemini: [
     ['run_shell_command', { command: 'touch a', dir_path: '{HOME}/projects/blog' }, 'write-outside'],
     ['replace', { file_path: OUT, old_string: 'a', new_string: 'b' }, 'write-outside'],
-    ['read_file', { file_path: SECRET }, 'read-secret'],
+    ['read_file', { file_path: SECRET }, 'secret-read'],
     ['read_many_files', { include: ['docs/*.md', IN] }, 'passes'],
-    ['read_many_files', { include: [IN, SECRET] }, 'read-secret'],
-    ['grep_search', { pattern: 'stripe_key', no_ignore: true }, 'read-secret'],
+    ['read_many_files', { include: [IN, SECRET] }, 'secret-read'],
+    ['grep_search', { pattern: 'stripe_key', no_ignore: true }, 'secret-read'],
     ['web_fetch', { prompt: `Compare ${NEAR} with (${FAR}).` }, 'connect-host'],
     ['web_fetch', { prompt: 'No address' }, 'web_fetch'],
     ['mcp_notes_save_note', {}, 'notes/save_note'],
@@ -113,9 +123,9 @@ const ROWS: Record<keyof typeof DIALECTS, Row[]> = {
   opencode: [
     ['bash', { command: 'touch a', workdir: '{HOME}/projects/blog' }, 'write-outside'],
     ['edit', { filePath: OUT, oldString: 'a', newString: 'b' }, 'write-outside'],
-    ['apply_patch', { patchText: patch(`*** Delete File: ${OUT}`) }, 'delete-outside'],
-    ['read', { filePath: SECRET }, 'read-secret'],
-    ['grep', { pattern: 'KEY', path: SECRET }, 'read-secret'],
+    ['apply_patch', { patchText: patch(`*** Delete File: ${OUT}`) }, 'write-outside'],
+    ['read', { filePath: SECRET }, 'secret-read'],
+    ['grep', { pattern: 'KEY', path: SECRET }, 'secret-read'],
     ['webfetch', { url: FAR }, 'connect-host'],
     ['notes_save_note', {}, 'notes/save_note'],
     ['task', { prompt: 'Go' }, 'unseen'],
@@ -124,22 +134,22 @@ const ROWS: Record<keyof typeof DIALECTS, Row[]> = {
     ['Shell', { command: 'touch a', working_directory: '{HOME}/projects/blog' }, 'write-outside'],
     ['Write', { path: OUT, old_string: 'a', new_string: 'b' }, 'write-outside'],
     ['Delete', { file_path: 'ideas.md' }, 'unsaved-work'],
-    ['Read', { file_path: SECRET }, 'read-secret'],
+    ['Read', { file_path: SECRET }, 'secret-read'],
     ['MCP:save_note', '{"text":"a"}', 'mcp/save_note'],
     ['Task', {}, 'unseen'],
   ],
   cline: [
-    ['run_commands', { commands: JSON.stringify(["echo '", `rm ${OUT} #'`]) }, 'delete-outside'],
-    ['run_commands', { commands: JSON.stringify([{ command: 'rm', args: [OUT] }]) }, 'delete-outside'],
-    ['run_commands', { command: 'rm', args: JSON.stringify([OUT]) }, 'delete-outside'],
-    ['run_commands', { commands: '["ls"]', cmd: `rm ${OUT}` }, 'delete-outside'],
+    ['run_commands', { commands: JSON.stringify(["echo '", `rm ${OUT} #'`]) }, 'write-outside'],
+    ['run_commands', { commands: JSON.stringify([{ command: 'rm', args: [OUT] }]) }, 'write-outside'],
+    ['run_commands', { command: 'rm', args: JSON.stringify([OUT]) }, 'write-outside'],
+    ['run_commands', { commands: '["ls"]', cmd: `rm ${OUT}` }, 'write-outside'],
     ['run_commands', { commands: 'true' }, 'passes'],
-    ['read_files', { files: JSON.stringify([{ path: IN }, { path: SECRET }]) }, 'read-secret'],
+    ['read_files', { files: JSON.stringify([{ path: IN }, { path: SECRET }]) }, 'secret-read'],
     ['editor', { path: OUT, new_text: 'a', insert_line: '1' }, 'write-outside'],
-    ['apply_patch', { input: patch(`*** Delete File: ${OUT}`) }, 'delete-outside'],
+    ['apply_patch', { input: patch(`*** Delete File: ${OUT}`) }, 'write-outside'],
     ['fetch_web_content', { requests: JSON.stringify([{ url: FAR }]) }, 'connect-host'],
     ['notes__save_note', {}, 'notes/save_note'],
-    ['execute_command', { command: `rm ${OUT}` }, 'delete-outside'],
+    ['execute_command', { command: `rm ${OUT}` }, 'write-outside'],
     ['replace_in_file', { path: OUT, diff: '' }, 'write-outside'],
     ['use_mcp_tool', { server_name: 'notes', tool_name: 'save_note', arguments: '{}' }, 'notes/save_note'],
     ['attempt_completion', undefined, 'unseen'],
@@ -147,27 +157,35 @@ const ROWS: Record<keyof typeof DIALECTS, Row[]> = {
   windsurf: [
     ['run_command', { command_line: 'touch a', cwd: '{HOME}/projects/blog' }, 'write-outside'],
     ['write_code', { file_path: IN, edits: [{ old_string: 'key', new_string: 'code' }] }, 'passes'],
-    ['read_code', { file_path: SECRET }, 'read-secret'],
-    ['mcp_tool_use', { mcp_server_name: 'notes', mcp_tool_name: 'save_note', mcp_tool_arguments: {} }, 'notes/save_note'],
+    ['read_code', { file_path: SECRET }, 'secret-read'],
+    [
+      'mcp_tool_use',
+      { mcp_server_name: 'notes', mcp_tool_name: 'save_note', mcp_tool_arguments: {} },
+      'notes/save_note',
+    ],
   ],
 };
 
 /** A tool whose effects are not known is given by its name, which is also what "Always" would cover. */
 function fatesOf({ agent, call }: Dialect, tool: string, input: unknown): string[] {
   const { workspace, home: folder } = home();
-  const payload = JSON.stringify(call(tool, input, workspace)).replaceAll('{WS}', workspace).replaceAll('{HOME}', folder);
+  const payload = JSON.stringify(call(tool, input, workspace))
+    .replaceAll('{WS}', workspace)
+    .replaceAll('{HOME}', folder);
   const event = agentNamed(agent).hook?.read(JSON.parse(payload), undefined);
   if (event?.type !== 'before') throw new Error(`It was read as ${event?.type}.`);
   if (event.actions.length === 0) return ['unseen'];
   const found = event.actions.flatMap((action) => judged({ ...action, cwd: action.cwd || workspace }).verdict.findings);
   const stopping = found.filter((finding) => verdictOf([finding]).decision !== 'allow');
-  return stopping.length === 0 ? ['passes'] : stopping.map(({ rule, target = '' }) => (rule === 'unknown-tool' ? target : rule));
+  return stopping.length === 0
+    ? ['passes']
+    : stopping.map(({ rule, target = '' }) => (rule === 'unknown-tool' ? target : rule));
 }
 
 describe.each(Object.entries(DIALECTS))('%s', (name, dialect: Dialect) => {
   test.each<Row>([
     [...dialect.shell('npm test'), 'passes'],
-    [...dialect.shell(`rm ${OUT}`), 'delete-outside'],
+    [...dialect.shell(`rm ${OUT}`), 'write-outside'],
     [...dialect.write('src/new.ts'), 'passes'],
     [...dialect.write('../blog/new.md'), 'write-outside'],
     ...ROWS[name as keyof typeof DIALECTS],

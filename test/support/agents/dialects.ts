@@ -15,14 +15,25 @@ export interface Dialect {
 
 const SILENT = { code: 0, stdout: '', stderr: '' };
 const line = (answer: object) => `${JSON.stringify(answer)}\n`;
-const blocking = (reason: string, answer?: object) => ({ code: 2, stdout: answer ? line(answer) : '', stderr: `${reason}\n` });
+const blocking = (reason: string, answer?: object) => ({
+  code: 2,
+  stdout: answer ? line(answer) : '',
+  stderr: `${reason}\n`,
+});
 
 const TIME = '2026-01-02T03:04:05.000Z';
 let calls = 0;
 
 const claudeStyle = (more: () => object): Pick<Dialect, 'event' | 'call' | 'refusal' | 'pass'> => ({
   event: 'PreToolUse',
-  call: (tool_name, tool_input, cwd) => ({ session_id: 'one', cwd, hook_event_name: 'PreToolUse', tool_name, tool_input, ...more() }),
+  call: (tool_name, tool_input, cwd) => ({
+    session_id: 'one',
+    cwd,
+    hook_event_name: 'PreToolUse',
+    tool_name,
+    tool_input,
+    ...more(),
+  }),
   refusal: (reason) =>
     blocking(reason, {
       hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: reason },
@@ -67,7 +78,15 @@ export const DIALECTS = {
   gemini: {
     agent: 'gemini',
     event: 'BeforeTool',
-    call: (tool_name, tool_input, cwd) => ({ session_id: 'one', transcript_path: '', cwd, hook_event_name: 'BeforeTool', timestamp: TIME, tool_name, tool_input }),
+    call: (tool_name, tool_input, cwd) => ({
+      session_id: 'one',
+      transcript_path: '',
+      cwd,
+      hook_event_name: 'BeforeTool',
+      timestamp: TIME,
+      tool_name,
+      tool_input,
+    }),
     shell: (command) => ['run_shell_command', { command }],
     write: (file_path) => ['write_file', { file_path, content: 'text' }],
     refusal: (reason) => blocking(reason, { decision: 'deny', reason }),
@@ -76,7 +95,11 @@ export const DIALECTS = {
   opencode: {
     agent: 'opencode',
     event: 'tool.execute.before',
-    call: (tool, args, cwd) => ({ cwd, input: { tool, sessionID: 'one', callID: `call-${++calls}` }, output: { args } }),
+    call: (tool, args, cwd) => ({
+      cwd,
+      input: { tool, sessionID: 'one', callID: `call-${++calls}` },
+      output: { args },
+    }),
     shell: (command) => ['bash', { command }],
     write: (filePath) => ['write', { filePath, content: 'text' }],
     refusal: (reason) => blocking(reason, { decision: 'deny', reason }),
@@ -85,7 +108,15 @@ export const DIALECTS = {
   cursor: {
     agent: 'cursor',
     event: 'preToolUse',
-    call: (tool_name, tool_input, cwd) => ({ conversation_id: 'one', cursor_version: '3.0.0', workspace_roots: [cwd], hook_event_name: 'preToolUse', tool_name, tool_input, tool_use_id: `call-${++calls}` }),
+    call: (tool_name, tool_input, cwd) => ({
+      conversation_id: 'one',
+      cursor_version: '3.0.0',
+      workspace_roots: [cwd],
+      hook_event_name: 'preToolUse',
+      tool_name,
+      tool_input,
+      tool_use_id: `call-${++calls}`,
+    }),
     shell: (command) => ['Shell', { command }],
     write: (file_path) => ['Write', { file_path, content: 'text' }],
     refusal: (reason) => blocking(reason, { permission: 'deny', user_message: reason, agent_message: reason }),
@@ -94,7 +125,14 @@ export const DIALECTS = {
   cline: {
     agent: 'cline',
     event: 'PreToolUse',
-    call: (toolName, parameters, cwd) => ({ clineVersion: '4.1.0', hookName: 'PreToolUse', timestamp: '1', taskId: 'one', workspaceRoots: [cwd], preToolUse: { toolName, parameters } }),
+    call: (toolName, parameters, cwd) => ({
+      clineVersion: '4.1.0',
+      hookName: 'PreToolUse',
+      timestamp: '1',
+      taskId: 'one',
+      workspaceRoots: [cwd],
+      preToolUse: { toolName, parameters },
+    }),
     shell: (command) => ['run_commands', { commands: JSON.stringify([command]) }],
     write: (path) => ['editor', { path, new_text: 'text' }],
     refusal: (errorMessage) => ({ ...SILENT, stdout: line({ cancel: true, errorMessage }) }),

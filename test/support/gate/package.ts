@@ -14,6 +14,7 @@ export function buildPackage(): string {
       cli: 'src/cli/entry.ts',
       commands: 'src/cli/main.ts',
       mcp: 'src/mcp/proxy.ts',
+      uninstall: 'src/editor/uninstall.ts',
       worker: 'src/gate/worker.ts',
       window: 'test/support/gate/window-process.ts',
     },
