@@ -25,7 +25,7 @@ __scopegate_ask_windows() {
     builtin printf 'scopegate 1 %s\0' "$ours" >&9
     builtin read -r -d '' -t 5 -u 9 proof && [[ $proof == "$theirs" ]] || continue
     __scopegate_request "$@" >&9
-    __scopegate_receive
+    __scopegate_receive "${__scopegate_silence-}"
     return
   done
   return 1
@@ -37,12 +37,13 @@ __scopegate_request() {
   builtin printf '\0'
 }
 
+# __scopegate_receive [SECONDS-OF-SILENCE]
 # Nothing of the answer is printed until all of it has come.
 __scopegate_receive() {
   local record out= err= shell=${__scopegate_pid:-$$} parent=${__scopegate_parent:-$PPID}
   # A parent that belongs to another user, or lies outside a sandbox, cannot be watched.
   [[ $parent != 0 ]] && builtin kill -0 "$parent" || parent=$shell
-  while IFS= builtin read -r -d '' -t 15 -u 9 record; do
+  while IFS= builtin read -r -d '' -t "${1:-15}" -u 9 record; do
     case $record in
       '')
         # Hanging up withdraws the question.
