@@ -2,9 +2,10 @@
 import { judgeConnection } from '../confine/connection';
 import { authorshipIn } from '../history/session-log';
 import { createFacts } from '../host/facts';
-import { type RecordedFact, recheck } from '../host/recorder';
 import { type Environment, variableIn } from '../host/scope';
+import { isListing, type RecordedFact, recheck } from '../host/recorder';
 import type { Action } from '../model/action';
+import type { Effect } from '../model/effect';
 import type { RuleFacts } from '../model/rules';
 import type { Verdict } from '../model/verdict';
 import { descends } from './descent';
@@ -29,8 +30,8 @@ export interface Case extends Surroundings {
   grants: string[];
   locked: string[];
   standing: Standing;
-  /** The facts of an earlier judgement of the same action. */
-  since?: RecordedFact[];
+  /** An earlier judgement of the same action. */
+  since?: { facts: RecordedFact[]; effects: Effect[] };
 }
 
 export interface Assessment {
@@ -53,10 +54,9 @@ export const ANALYSIS_JOBS = {
   assess({ action, grants, locked, standing, since, ...surroundings }: Case): Assessment {
     const { session } = surroundings;
     const facts = freshFacts(surroundings);
-    const changes = since ? recheck(since, { ...facts, ...PIN_FACTS }) : [];
     if (action.kind === 'fetch' && action.confined !== undefined) {
       const verdict = judgeConnection(action, { scope: session.scope, facts, task: session.task, grants });
-      return { verdict, facts: [], fingerprint: '', changes, deletes: 0 };
+      return { verdict, facts: [], fingerprint: '', changes: [], deletes: 0 };
     }
     const judged = judge(action, {
       scope: session.scope,
@@ -69,6 +69,9 @@ export const ANALYSIS_JOBS = {
     });
     const deletes = (judged.after?.deleted ?? session.deleted) - session.deleted;
     const { verdict, fingerprint } = judged;
+    const doesTheSame = since !== undefined && JSON.stringify(since.effects) === JSON.stringify(verdict.effects);
+    const relied = since?.facts.filter((fact) => !doesTheSame || !isListing(fact)) ?? [];
+    const changes = recheck(relied, { ...facts, ...PIN_FACTS });
     return {
       verdict,
       facts: judged.facts,

@@ -176,7 +176,7 @@ export class Gate {
         pluginsSeen: session.pluginsSeen === true,
         canAsk: window !== undefined,
       },
-      since: since?.facts,
+      since: since && { facts: since.facts, effects: since.verdict.effects },
     };
     const assessment = await run('assess', job).catch(failure);
     const { verdict } = assessment;

@@ -11,6 +11,7 @@ import type { Pin } from './pins/pin';
 import type { Site } from './pins/sources';
 import { findUnpinned, PIN_FACTS, type Standing } from './pins/uses';
 import { failedVerdict } from './reasons';
+import { recordStakes } from './stakes';
 
 /** What the earlier rows of a batch session did. */
 export interface Earlier {
@@ -52,13 +53,15 @@ export function judge(action: Action, options: JudgeOptions): Judgement {
     const unpinned = findUnpinned(action, effects, () => siteOf(action, options), recording.facts, options.standing);
     pins = unpinned.pins;
     verdict = verdictOf([...findings, ...oversteps.findings, ...unpinned.findings], effects);
+    recordStakes(verdict, scope, recording.facts);
     if (verdict.decision !== 'deny') after = { disk: analysis.after, deleted: conduct.deleted + oversteps.deletes };
   } catch (error) {
     verdict = failedVerdict(error);
   }
   const facts = recording.asked();
   const grants = pins.length > 0 ? [] : (grantChoices(verdict)[0] ?? []);
-  return { verdict, grants, facts, fingerprint: fingerprint(action, facts), pins, after };
+  const subject = [action, verdict.effects, verdict.findings.map(({ message }) => message)];
+  return { verdict, grants, facts, fingerprint: fingerprint(subject, facts), pins, after };
 }
 
 function siteOf({ cwd }: Action, { scope, facts, standing }: JudgeOptions): Site {

@@ -40,9 +40,14 @@ export function record<Facts extends object>(facts: Facts): Recording<Facts> {
   };
 }
 
-/** A digest of what was judged and of the facts that the verdict used. */
+/** A glob or a search looks at every name in a folder, and depends only on those that it picks. Effects show which. */
+export function isListing({ name }: RecordedFact): boolean {
+  return name === 'list' || name === 'walk';
+}
+
+/** A digest of what was judged and of the facts that the verdict used. `subject` must stand in for the listings. */
 export function fingerprint(subject: unknown, facts: RecordedFact[]): string {
-  return sha256(JSON.stringify([subject, facts]));
+  return sha256(JSON.stringify([subject, facts.filter((fact) => !isListing(fact))]));
 }
 
 /** Asks each fact again, and says in words what differs. `fresh` must be newly made, so that nothing is cached. */
@@ -74,7 +79,7 @@ function sha256(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 32);
 }
 
-const CHANGES: Record<string, (subject: string, now: unknown) => string> = {
+const CHANGES: Record<string, (subject: string, now: unknown, detail: string) => string> = {
   text: (file) => `${file} has changed.`,
   digest: (file) => `${file} has changed.`,
   hasLine: (file) => `${file} has changed.`,
@@ -87,6 +92,14 @@ const CHANGES: Record<string, (subject: string, now: unknown) => string> = {
   worktrees: (repository) => `The worktrees of ${repository} have changed.`,
   remotes: (repository) => `The remotes of ${repository} have changed.`,
   currentBranch: (repository, now) => `${repository} is now on ${now ?? 'no branch'}.`,
+  defaultBranch: (_, now, remote) => `The default branch of ${remote} is now ${now ?? 'not known'}.`,
+  commitOf: (_, now, name) =>
+    `${name.replace(/^refs\/(heads\/|remotes\/)?/, '')} ${now ? `is now at ${String(now).slice(0, 10)}` : 'is gone'}.`,
+  commitsOnlyIn: (repository) => `The commits that would be lost in ${repository} have changed.`,
+  stashCount: (repository) => `The stashes of ${repository} have changed.`,
+  gitSetting: (_, __, key) => `Git's setting ${key} has changed.`,
+  committedText: (file) => `Another version of ${file} has been committed.`,
+  trackedFiles: (path) => `Git tracks other files in ${path}.`,
   unsaved: (path) => `The uncommitted work in ${path} has changed.`,
   isCommitted: (file, now) => `${file} ${now ? 'is now committed' : 'now differs from what is committed'}.`,
   isIgnored: (path, now) => `Git ${now ? 'now ignores' : 'no longer ignores'} ${path}.`,
@@ -105,7 +118,7 @@ function describeChange({ name, args, digest }: RecordedFact, now: unknown): str
   const subject = String(args[0]);
   if (name === 'entry') return describeEntry(subject, digest === 'undefined', now as { type: string; target?: string });
   const words = name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  return CHANGES[name]?.(subject, now) ?? `The state of ${subject} has changed (${words}).`;
+  return CHANGES[name]?.(subject, now, String(args[1])) ?? `The state of ${subject} has changed (${words}).`;
 }
 
 function describeEntry(path: string, wasMissing: boolean, now?: { type: string; target?: string }): string {

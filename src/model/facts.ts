@@ -52,6 +52,8 @@ export interface GitFacts {
   defaultBranch(repository: string, remote: string): string | undefined;
   /** The name stands for a commit or a tree: `main`, `HEAD~2`, `refs/tags/v1`. */
   isRevision(repository: string, name: string): boolean;
+  /** The id of the commit that a name stands for. */
+  commitOf(repository: string, name: string): string | undefined;
   /** Undefined if git fails, here and below. */
   stashCount(repository: string): number | undefined;
   /** How many commits these refs (`refs/heads/idea`, `HEAD`) hold that neither another ref nor one of `keptBy` does. */

@@ -215,6 +215,7 @@ export class Plan implements GitPlan, Notes {
       gitSetting: (folder, key) => real.gitSetting(this.storedPath(folder), key),
       defaultBranch: (repository, remote) => real.defaultBranch(stored(repository), remote),
       isRevision: (repository, name) => real.isRevision(stored(repository), name),
+      commitOf: (repository, name) => real.commitOf(stored(repository), name),
       stashCount: (repository) => real.stashCount(stored(repository)),
       commitsOnlyIn: (repository, refs, keptBy) => real.commitsOnlyIn(stored(repository), refs, keptBy),
       trackedFiles: (path) => {

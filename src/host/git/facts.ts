@@ -92,6 +92,7 @@ export function createGitFacts(environment: Environment, timeLimit = TIME_LIMIT)
     gitSetting: (folder, key) => ((holding(folder)?.git ?? userConfig).config()?.get(key) ?? []).map(withoutCredential),
     defaultBranch: (root, remote) => at(root)?.defaultBranch(remote),
     isRevision: (root, name) => at(root)?.isRevision(name) ?? false,
+    commitOf: (root, name) => at(root)?.commitOf(name),
     stashCount: (root) => (at(root) ? at(root)?.stashCount() : 0),
     commitsOnlyIn: (root, refs, keptBy) => (at(root) ? at(root)?.commitsOnlyIn(refs, keptBy) : 0),
     trackedFiles(path) {

@@ -47,6 +47,11 @@ export class Repository {
     return !name.startsWith('-') && Boolean(this.ask(['rev-parse', '--quiet', '--verify', `${name}^{tree}`]));
   }
 
+  commitOf(name: string): string | undefined {
+    if (name.startsWith('-')) return undefined;
+    return this.ask(['rev-parse', '--quiet', '--verify', `${name}^{commit}`])?.trim() || undefined;
+  }
+
   stashCount(): number | undefined {
     const found = this.ask(['for-each-ref', 'refs/stash']);
     if (found === '') return 0;

@@ -36,6 +36,7 @@ export function dropCommits(git: Git, refs: string[], target?: string): void {
   const count = refs.every(isKnown) ? countOnlyIn(git, refs, target) : undefined;
   if (count === undefined) git.cannotTell(`What would be lost with ${name}`);
   else if (count > 0) git.call.report({ kind: 'discard', of: 'commits', repository: root, ref: name, count });
+  if (count) for (const ref of refs) dependOn(git, ref);
   setKeepers(
     git,
     keepers(git).filter(([ref]) => !refs.includes(ref)),
@@ -53,6 +54,11 @@ export function countOnlyIn(git: Git, refs: string[], target?: string): number |
   const stored = call.facts.commitsOnlyIn(root, refs, keptBy);
   const planned = refs.reduce((sum, ref) => sum + plannedCount(git, `commits ${ref}`), 0);
   return stored === undefined ? undefined : stored + planned;
+}
+
+/** An approval is for the commit that a name stood for, so it asks again if that moves before the release. */
+export function dependOn({ call, root }: Git, name: string): void {
+  if (root !== undefined && name !== '' && isKnown(name)) call.facts.commitOf(root, name);
 }
 
 export function discardHistory(git: Git): void {

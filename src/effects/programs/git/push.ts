@@ -4,7 +4,7 @@ import { isKnown, isWild, showText, TOKEN } from '../../../shell/text';
 import type { Arguments } from '../program';
 import { isRevision } from './branches';
 import type { Git, GitCommand } from './git';
-import { isPlanned, noteKept } from './losses';
+import { dependOn, isPlanned, noteKept } from './losses';
 import {
   defaultRemote,
   findRemote,
@@ -118,6 +118,8 @@ function pushRef(git: Git, args: Arguments, { remote, target }: Destination, ref
     isShared || (isVague && !/^[\w.-]+[/-]/.test(branch.replace(/^refs\//, ''))) || branch.startsWith('refs/');
   const hasLease = args.has('--force-with-lease');
   if (isWild(source)) git.cannotTell('What is pushed');
+  dependOn(git, local);
+  dependOn(git, `refs/remotes/${remote}/${branch}`);
   if (args.has('-d --delete') || (source === '' && named)) irreversible(`Deletes ${shown} on ${remote}.`);
   else if (plus || args.has('-f --force') || (hasLease && mayBeShared)) {
     irreversible(`Force-pushes ${shown} to ${remote}, which can overwrite others' commits.`);
