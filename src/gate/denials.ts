@@ -72,7 +72,9 @@ export class Denials {
   }
 }
 
-function aimsOf({ effect, target, rule }: Finding): Aim[] {
+function aimsOf({ effect, target, rule, difference }: Finding): Aim[] {
+  // A hook that was refused holds up whatever comes next, which is no route to it.
+  if (difference !== undefined) return [];
   const paths = effect && changedPaths(effect, target);
   if (paths) return paths.map((path) => ({ kind: 'change', target: path, isPath: true }));
   if (effect?.kind === 'read') return [{ kind: 'read', target: target ?? effect.path, isPath: true }];

@@ -32,7 +32,11 @@ export function readPrompt(prompt: string, roots: string[], facts: RuleFacts): P
   const named = [...new Set(pathLikeWords(text).flatMap((word) => roots.flatMap((root) => find(word, root, facts))))];
   const outermost = named.filter((path) => !named.some((other) => other !== path && isWithin(path, other)));
   const paths = outermost.map((path) => globFor(path, roots));
-  const stances = text.split(/[.;!?]\s|\n|\b(?:and|but|then)\b/).flatMap(stanceOnRemovingTests);
+  // "Delete tests/old.test.ts" gives leave for that file, by naming it, and says nothing of the others.
+  const prose = text.replace(WORD, (whole, _, word) =>
+    isPath(word) ? `file${word.slice(withoutFullStop(word).length)}` : whole,
+  );
+  const stances = prose.split(/[.;!?]\s|\n|\b(?:and|but|then)\b/).flatMap(stanceOnRemovingTests);
   return {
     named,
     proposal: paths.length > 0 && paths.length <= MAX_PROPOSED ? { paths } : undefined,
@@ -50,11 +54,18 @@ function stanceOnRemovingTests(clause: string): boolean[] {
 function pathLikeWords(text: string): string[] {
   const words = [...text.replace(/\b[a-z]{2,10}:\/\/\S+/g, ' ').matchAll(WORD)].flatMap(
     ([, mark, found = '', folder]) => {
-      const word = found.replace(/(?<=[^./])\.{1,3}$/, '');
-      return mark || folder || word.includes('/') || FILE_NAME.test(word) ? [word] : [];
+      return mark || folder || isPath(found) ? [withoutFullStop(found)] : [];
     },
   );
   return [...new Set(words)].slice(0, MAX_WORDS);
+}
+
+function isPath(word: string): boolean {
+  return word.includes('/') || FILE_NAME.test(withoutFullStop(word));
+}
+
+function withoutFullStop(word: string): string {
+  return word.replace(/(?<=[^./])\.{1,3}$/, '');
 }
 
 function find(word: string, root: string, facts: RuleFacts): string[] {

@@ -28,7 +28,7 @@ interface Open {
 export class Questions {
   private readonly open = new Map<string, Open>();
   /** Answers that came after the agent had moved on. Each is for one retry. */
-  private readonly late = new Map<string, { ending: Ending; at: number }>();
+  private readonly late = new Map<string, { ending: Ending; session: string; at: number }>();
 
   constructor(private readonly onChange: () => void) {}
 
@@ -71,7 +71,8 @@ export class Questions {
     const entry = this.open.get(id);
     if (!entry) return;
     const ending: Ending = { kind: 'answered', answer, seen: entry.seen };
-    if (entry.waiters.size === 0) this.late.set(entry.key, { ending, at: Date.now() });
+    if (entry.waiters.size === 0)
+      this.late.set(entry.key, { ending, session: entry.question.asker.session, at: Date.now() });
     this.settle([entry], ending);
   }
 
@@ -100,6 +101,7 @@ export class Questions {
   }
 
   endSession(session: string): void {
+    for (const [key, late] of this.late) if (late.session === session) this.late.delete(key);
     const ended = [...this.open.values()].filter(({ question }) => question.asker.session === session);
     this.settle(ended, { kind: 'withdrawn' });
   }

@@ -11,16 +11,20 @@ export function globFor(path: string, roots: string[]): string {
   return escapeGlob(spelt, { magicalBraces: true }).replace(/^[!~]/, './$&');
 }
 
-/** It is offered only where leaving the task's paths is all that asks. */
-export function taskAdditions(findings: Finding[], roots: string[]): string[] | undefined {
-  const paths = findings.map(({ rule, effect, target }) => {
-    if (rule !== 'outside-task' || (effect?.kind !== 'write' && effect?.kind !== 'delete')) return undefined;
-    return effect.recursive ? effect.path : target;
+/** What would bring an action inside its task. */
+export function taskAdditions(findings: Finding[], roots: string[]): Task | undefined {
+  const strays = findings.filter(({ rule }) => rule === 'outside-task');
+  const additions = strays.map(({ effect, target = '' }): Task => {
+    if (effect?.kind === 'write' || effect?.kind === 'delete') {
+      return { paths: [globFor(effect.recursive ? effect.path : target, roots)] };
+    }
+    if (effect?.kind === 'depend') return { paths: [], dependencies: true };
+    const pushes = effect?.kind === 'remote' && effect.change !== 'service';
+    return { paths: [], network: true, ...(pushes && { push: true }) };
   });
-  if (!paths.every((path) => path !== undefined)) return undefined;
-  return [...new Set(paths.map((path) => globFor(path, roots)))];
+  return additions.length > 0 ? additions.reduce(widened) : undefined;
 }
 
-export function widened(task: Task, paths: string[]): Task {
-  return { ...task, paths: [...new Set([...task.paths, ...paths])] };
+export function widened(task: Task, additions: Task): Task {
+  return { ...task, ...additions, paths: [...new Set([...task.paths, ...additions.paths])] };
 }

@@ -3,6 +3,7 @@ import type { LoadAction } from './action';
 import type { Effect } from './effect';
 import type { Blocked, Change, Decider, EventOf, StoredAction } from './event';
 import { below, isWithin, nameOf } from './paths';
+import type { Task } from './scope';
 import type { ActionRecord, Standing, UndoStep } from './timeline';
 
 const FILE_VERBS = { read: 'Read', write: 'Edit', delete: 'Delete' };
@@ -70,6 +71,13 @@ export function actionText(action: StoredAction, roots: string[]): string {
 
 export function loadedText({ what, name }: LoadAction): string {
   return `the ${{ skill: 'skill', server: 'MCP server', tools: 'tools of' }[what]} ${name}`;
+}
+
+/** Completes "Let this session …" */
+export function wideningText({ paths, dependencies, network, push }: Task): string {
+  const changes = paths.length > 0 && `change ${paths.join(', ')}`;
+  const parts = [changes, dependencies && 'add dependencies', network && 'use the network', push && 'push'];
+  return parts.filter(Boolean).join(' and ');
 }
 
 export function effectText(effect: Effect, roots: string[]): string {

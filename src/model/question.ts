@@ -21,8 +21,8 @@ export interface Question {
   waiting: number;
   /** What "for this session" and "always" can save, narrowest first. Empty if they are not offered. */
   choices: Grant[][];
-  /** The globs that "Add to task" would add, where it is offered. */
-  taskAdditions?: string[];
+  /** What "Add to task" would add, where it is offered: globs, and the switches that it would turn on. */
+  taskAdditions?: Task;
   /** It was allowed, but the world changed before its release. One sentence for each difference. */
   changes?: string[];
   /** "The agent was denied this 2 minutes ago, as `rm -rf src`." */

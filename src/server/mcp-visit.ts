@@ -68,6 +68,8 @@ class ProxyCall {
       case 'done':
         await this.reception.gate.finish(this.caller(), { call: query.call }, { failed: query.failed });
         return { released: true };
+      default:
+        throw new Error('That is not a request of the MCP proxy.');
     }
   }
 

@@ -1,6 +1,8 @@
 /** Skills, plugins, hook files and configured MCP servers, as an agent's hook meets them. */
-import { symlinkSync } from 'node:fs';
+import { appendFileSync, symlinkSync } from 'node:fs';
 import { expect } from 'vitest';
+import { hookFiles, plugins } from '../../src/gate/pins/extensions';
+import { scopeFor } from '../../src/host/scope';
 import type { Files } from '../support/fixture-home';
 import { test } from '../support/gate/test';
 import type { Running, World } from '../support/gate/world';
@@ -219,4 +221,15 @@ test.for([
   expect(await world.fate(world.propose('./hello'))).toBe(fate);
   write(world, { hello: '\0another binary' });
   expect(await world.fate(world.propose('./hello'))).toBe('asks');
+});
+
+test('nothing that `scopegate connect` writes needs a pin', async ({ world }) => {
+  const agents = ['claude', 'codex', 'gemini', 'copilot-cli', 'opencode', 'cursor', 'cline', 'windsurf'];
+  const connected = await world.spawn(`${world.stateFolder}/bin/scopegate`, ['connect', '--yes', ...agents]);
+  expect(connected.code, connected.stderr).toBe(0);
+  const site = { scope: scopeFor([world.files.workspace], world.files.env), repository: world.files.workspace };
+  const unpinned = () => [...hookFiles(site), ...plugins(site)].map(({ label }) => label);
+  expect(unpinned()).toEqual([]);
+  appendFileSync(world.files.path('~/.config/opencode/plugins/scopegate.js'), 'more();\n');
+  expect(unpinned()).toEqual(['the plugin ~/.config/opencode/plugins/scopegate.js']);
 });

@@ -1,6 +1,7 @@
 /** Every answer to a question, as a list that works from the keyboard. */
 import * as vscode from 'vscode';
 import type { Controls } from '../../gate/controls';
+import { wideningText } from '../../model/narration';
 import type { Answer, Question } from '../../model/question';
 import { type Choice, separator, showMenu } from '../menu';
 import { inert } from '../text';
@@ -76,7 +77,7 @@ function approvals({ choices, taskAdditions, asker, waiting, confinable }: Quest
     all.unshift({ icon: 'shield', button: 'Run Confined', covers, given: { kind: 'confined' } });
   }
   if (taskAdditions) {
-    const covers = inert(taskAdditions.join(', '));
+    const covers = inert(`let this session ${wideningText(taskAdditions)}`);
     all.push({ icon: 'target', button: 'Add to Task', covers, given: { kind: 'add-to-task' } });
   }
   choices.forEach((grants, choice) => {

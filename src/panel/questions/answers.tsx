@@ -1,6 +1,7 @@
 /** A question's answers. Nothing here takes focus by itself, and no answer has a shortcut. */
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { wideningText } from '../../model/narration';
 import type { Answer, Question } from '../../model/question';
 import { act } from '../host';
 import { Check, Icon, Text } from '../parts';
@@ -48,10 +49,10 @@ export function Answers({ question, place }: { question: Question; place: number
           {taskAdditions && (
             <fieldset>
               <legend>
-                Let this session change{' '}
-                <code>
-                  <Text>{taskAdditions.join(', ')}</Text>
-                </code>
+                Let this session{' '}
+                <strong>
+                  <Text>{wideningText(taskAdditions)}</Text>
+                </strong>
               </legend>
               {approve({ kind: 'add-to-task' }, 'Add to Task')}
             </fieldset>
