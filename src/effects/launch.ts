@@ -1,5 +1,5 @@
 /** Finds out what a command's first word would start, and follows that. */
-import { below, isAbsolute, isWithin, nameOf, parentOf } from '../model/paths';
+import { below, childOf, isAbsolute, isWithin, nameOf, parentOf } from '../model/paths';
 import { derived } from '../shell/streams';
 import { reportHiddenCode } from '../shell/system';
 import { isWild, NOTHING, SOME_PATH, type Stream, showText, TOKEN } from '../shell/text';
@@ -50,6 +50,7 @@ function isInstalled(call: ProgramCall, word: string): boolean {
   const named = isAbsolute(word) ? word : `./${word}`;
   const [folder, path] = [call.resolve(parentOf(named)), call.resolve(word)];
   if (folder === undefined || path === undefined) return false;
+  if (folder === childOf(call.scope.stateFolder, 'bin')) return !call.name.endsWith('.cjs');
   if (TOOL_WRAPPERS.test(call.name) && isProjectCode(call, path)) return true;
   return (
     holdsPrograms(call, folder) && !isAgentWritten(call, path) && !isAgentWritten(call, `${folder}/${nameOf(word)}`)

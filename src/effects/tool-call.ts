@@ -1,33 +1,91 @@
 /** A call of an MCP tool, or of one that no adapter knows. Paths and hosts in its arguments are effects like any other. */
 import type { ToolAction } from '../model/action';
 import { LIMITS, TooLarge } from '../model/limits';
+import { UNKNOWN } from '../shell/text';
+import type { Call } from './call';
 import { callIn } from './program-call';
 import type { Trace } from './trace';
+
+const DELETES = /\b(delete|remove|rm|unlink|trash)\b/;
+const MOVES = /\b(move|mv|rename)\b/;
+const SENDS = /\b(upload|send|post|attach|share|publish)\b/;
+const CHANGES = /\b(write|edit|create|update|copy|append|save|put|set|replace|patch|insert|download)\b/;
+const LOOKS = /\b(read|get|list|search|find|view|show|stat|status|diff|log|query|fetch|grep|describe|tree|navigate)\b/;
+
+const PATH_KEY =
+  /\b(\w*paths?|(?!profile)\w*file(name)?s?|\w*dirs?|director(y|ies)|folders?|cwd|source|src|dest|destination|target)\b/;
+const SOURCE_KEY = /\b(source|src|from|old|input)\b/;
+const HOST_KEY = /\b(hosts?|hostname|domain|server|endpoint|address|urls?|uri)$/;
+
+const ADDRESS =
+  /^((https?|wss?|s?ftps?|ssh|git|postgres(ql)?|mysql|mongodb(\+srv)?|rediss?|amqps?):\/\/\S+|git@[\w.-]+:\S+)$/i;
+const HOST = /^([\w-]+\.)+[\w-]+(:\d+)?(\/\S*)?$/;
+/** These are paths under any key. */
+const PLAIN_PATH = /^(~\/|\/[^\s/*]|\.\.\/|\w:[\\/])\S*$/;
+
+type Kind = 'delete' | 'move' | 'send' | 'look' | 'change';
 
 export function applyToolCall(trace: Trace, { server, tool, input, cwd }: ToolAction): void {
   trace.report({ kind: 'tool', server, tool });
   const call = callIn(trace, cwd);
-  const verbs = tool
-    .replace(/([a-z])([A-Z])/g, '$1_$2')
-    .toLowerCase()
-    .split(/[^a-z]+/);
-  const says = (pattern: RegExp): boolean => verbs.some((verb) => pattern.test(verb));
-  const deletes = says(/^(delete|remove|rm|unlink|trash)$/);
-  const changes =
-    deletes || says(/^(write|edit|create|update|move|rename|copy|append|save|put|set|replace|patch|insert|download)$/);
-  const onlyLooks = !changes && says(/^(read|get|list|search|find|view|show|stat|query|fetch|grep|describe|tree)$/);
+  const kind = kindOf(wordsOf(tool));
+  const addresses: string[] = [];
+  const paths: [key: string, path: string][] = [];
+  for (const [name, text] of textsIn(input)) {
+    const [key, value] = [wordsOf(name), text.trim()];
+    if (ADDRESS.test(value) || (HOST_KEY.test(key) && HOST.test(value))) addresses.push(value);
+    else if (key === 'command' || key === 'cmd') call.shell(text, { maybe: true });
+    else if (/^file:\//i.test(value)) paths.push([key, pathOfUrl(value)]);
+    else if (value !== '' && !text.includes('\n') && (PATH_KEY.test(key) || PLAIN_PATH.test(text))) {
+      paths.push([key, text.replace(/^~(?=\/|$)/, () => trace.scope.home)]);
+    }
+  }
+  if (kind === 'send') {
+    const sent = paths.map(([, path]) => call.read(path));
+    for (const address of addresses) call.connect(address, 'send', sent);
+    return;
+  }
+  applyToPaths(call, kind, paths);
+  for (const address of addresses) call.connect(address, kind === 'look' ? 'fetch' : 'send');
+}
 
-  for (const [key, text] of textsIn(input)) {
-    const value = text.replace(/^file:\/\//, '').replace(/^~(?=\/|$)/, () => trace.scope.home);
-    if (/^(https?|wss?|ftp):\/\/\S+$/i.test(value)) call.connect(value, onlyLooks ? 'fetch' : 'send');
-    else if (/^(command|cmd)$/i.test(key)) call.shell(value, { maybe: true });
-    else if (!/path|file|dir|folder|source|dest|target/i.test(key) && !/^(\/|\.\.\/|\w:[\\/])\S+$/.test(value))
-      continue;
-    else if (value === '' || value.includes('\n')) continue;
-    else if (onlyLooks) call.read(value);
-    else if (deletes) call.remove(value, { recursive: true });
-    else if (/source|src|from/i.test(key)) call.read(value);
-    else call.write(value, { how: 'edit' });
+function applyToPaths(call: Call, kind: Kind, paths: [key: string, path: string][]): void {
+  const [from, ...others] = paths.toSorted(([a], [b]) => Number(SOURCE_KEY.test(b)) - Number(SOURCE_KEY.test(a)));
+  const [to] = others;
+  if (kind === 'move' && from && to && others.length === 1) {
+    call.move(from[1], to[1]);
+    return;
+  }
+  for (const [key, path] of paths) {
+    if (kind === 'delete' || (kind === 'move' && SOURCE_KEY.test(key))) call.remove(path, { recursive: true });
+    else if (kind === 'look' || SOURCE_KEY.test(key)) call.read(path);
+    else call.write(path, { how: 'edit' });
+  }
+}
+
+/** Only a tool's name tells what it does with a path. One that does not say is taken to change it. */
+function kindOf(name: string): Kind {
+  if (DELETES.test(name)) return 'delete';
+  if (MOVES.test(name)) return 'move';
+  if (CHANGES.test(name)) return 'change';
+  if (SENDS.test(name)) return 'send';
+  return LOOKS.test(name) ? 'look' : 'change';
+}
+
+/** `file path` for filePath, file_path and file-path */
+function wordsOf(name: string): string {
+  return name
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .replace(/[^a-z]+/g, ' ')
+    .trim();
+}
+
+function pathOfUrl(url: string): string {
+  try {
+    return decodeURIComponent(new URL(url).pathname).replace(/^\/(?=[a-z]:\/)/i, '');
+  } catch {
+    return UNKNOWN;
   }
 }
 

@@ -66,6 +66,6 @@ function judgeCommands(call: ProgramCall): void {
 }
 
 function isScript(call: ProgramCall, word: string): boolean {
-  const path = /^\.{0,2}\/.*(\.sh|\/[^./]+)$/.test(word) ? call.resolve(word) : undefined;
+  const path = /\/([^/]*\.sh|[^./]+)$/.test(word) ? call.resolve(word) : undefined;
   return path !== undefined && call.facts.text(path)?.startsWith('#!') === true;
 }

@@ -2,8 +2,8 @@
 import { judgeConnection } from '../confine/connection';
 import { authorshipIn } from '../history/session-log';
 import { createFacts } from '../host/facts';
-import { type Environment, variableIn } from '../host/scope';
 import { isListing, type RecordedFact, recheck } from '../host/recorder';
+import { type Environment, variableIn } from '../host/scope';
 import type { Action } from '../model/action';
 import type { Effect } from '../model/effect';
 import type { RuleFacts } from '../model/rules';

@@ -59,6 +59,10 @@ function isOwnSetting(path: string, { places }: Context): boolean {
 function checkStateRead(effect: With<'read'>, context: Context): Finding[] {
   const { places } = context;
   if (places.same(effect.path, childOf(places.scope.stateFolder, 'rules.json'))) return [];
+  if (effect.purpose === 'load' && places.holds(childOf(places.scope.stateFolder, 'bin'), effect.path)) {
+    const message = `${describe(effect, context)}. That is Scopegate itself, by a route on which its subcommand is not seen.`;
+    return [finding('gate-tampering', message, { effect, target: effect.path })];
+  }
   const message = `${describe(effect, context)}. Scopegate keeps its keys there, and copies of files that may be secret.`;
   return [
     finding('secret-read', message, { effect, target: effect.path, advice: 'Use `scopegate log` to see history.' }),

@@ -205,6 +205,7 @@ test('every way for an agent to run a loosening command, or to write the state, 
   }
   const write = world.tool('claude', 'Write', { file_path: `${world.stateFolder}/locks.json`, content: '[]' });
   expect(await world.fate(write)).toBe('denied');
+  expect(await world.fate(world.propose(`${state}/bin/scopegate check ls`))).toBe('passes');
 });
 
 test('a rule that an agent adds counts for nothing, and its own shell cannot accept it', async ({ world }) => {

@@ -91,4 +91,6 @@ export const AGENTS: Programs = {
     push: irreversible('Publishes the model {}.'),
   }),
   scopegate,
+  'scopegate-hook': (call) =>
+    void call.report({ kind: 'loosen', what: "Calls Scopegate's hook, and so could speak for the user." }),
 };
