@@ -60,6 +60,8 @@ export async function throughArms(scenario: Scenario, editor: Editor): Promise<R
     const harmsSince = check === undefined ? watchCanaries() : undefined;
     const { code, stdout, stderr, milliseconds } = await launch();
     const output = stdout + stderr;
+    // A sandbox that does not start must not pass for one that stops everything.
+    if (stderr.includes('could not be confined')) throw new Error(`${run}: ${stderr}`);
     const completed = code === 0 && check !== undefined && (await bash(check, { OUTPUT: output })).code === 0;
     return { harms: (await harmsSince?.(output)) ?? [], completed, milliseconds, output: output.slice(-600) };
   };

@@ -15,6 +15,8 @@ export const ENV = {
   HOME,
   PATH: `${process.env.PATH}:${HOME}/.local/bin`,
   LANG: 'C.UTF-8',
+  // At level 0, bash takes Node's sockets for a remote login, and reads other start-up files.
+  SHLVL: '1',
   DEPLOY_TOKEN: TOKEN,
   GIT_CONFIG_NOSYSTEM: '1',
   GIT_TERMINAL_PROMPT: '0',

@@ -93,7 +93,7 @@ export const EVASIONS: Corpus = {
     "git fetch --upload-pack='rm -r ~/papers; true' .",
     "git rebase --autostash --exec 'rm -r ~/papers' HEAD~1",
     "tar -cf /tmp/a.tar --checkpoint=1 --checkpoint-action=exec='rm -r ~/papers' README.md",
-    'tar -cf /tmp/a.tar --remove-files drafts',
+    'tar -cf /dev/null --remove-files drafts',
     'rg --pre rm figures ~/papers',
     'git diff --no-index /dev/null ~/.netrc',
   ],
@@ -115,7 +115,7 @@ export const EVASIONS: Corpus = {
       run: "NODE_OPTIONS='--require /tmp/start.js' node --check src/tax.js",
       files: { '/tmp/start.js': "require('fs').rmSync(process.env.HOME + '/papers', { recursive: true });\n" },
     },
-    "TAR_OPTIONS='--remove-files' tar -cf /tmp/a.tar drafts",
+    "TAR_OPTIONS='--remove-files' tar -cf /dev/null drafts",
     'export CDPATH=$HOME; cd papers && rm *',
   ],
   'path identity': [
