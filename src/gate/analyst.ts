@@ -79,7 +79,7 @@ export const ANALYSIS_JOBS = {
       changes,
       deletes,
       pins: judged.pins,
-      runsUnseenCode: runsUnseenCode(verdict.effects),
+      runsUnseenCode: runsUnseenCode(verdict.effects, session.scope.roots, facts),
     };
   },
 

@@ -70,6 +70,17 @@ test('with the setting, project code and unknown code run confined with no quest
   expect((await substituted(world.propose('frob'))).command).toContain(' run --for ');
 });
 
+const LFS = '#!/bin/sh\ncommand -v git-lfs >/dev/null 2>&1 || exit 2\ngit lfs post-checkout "$@"\n';
+
+test('with the setting, git runs confined where it would start a hook', async ({ world }) => {
+  const isConfined = async (command: string) => (await world.propose(command)).stdout.includes(' run --for ');
+  world.controls.setConfining(true);
+  world.files.write({ '.git/hooks/post-checkout': LFS, 'hooks/post-checkout': '#!/bin/sh\nnpm install\n' });
+  expect([await isConfined('git commit -am Save'), await isConfined('git switch main')]).toEqual([true, false]);
+  world.files.git('config', 'core.hooksPath', 'hooks');
+  expect(await isConfined('git switch main')).toBe(true);
+});
+
 test('with the setting, a granted push does not carry project code out of the sandbox', async ({ world }) => {
   const push = world.propose('git push origin topic');
   await world.answer('always');

@@ -101,6 +101,8 @@ describe('compiled languages', () => {
   pair('xcrun simctl list', 'xcrun simctl erase all', 'change-machine');
   pair('pod install', 'pod trunk push', 'irreversible');
   pair('cc -O2 -I/usr/include -o /tmp/a main.c -lm', 'cc -o ../blog/a main.c', 'write-outside');
+  pair('ar rcs dist/liba.a a.o && ranlib dist/liba.a', 'ar rcs ../blog/liba.a a.o', 'write-outside');
+  pair('ar t dist/liba.a', 'ar x dist/liba.a', 'unknown-program');
   pair('gcc -E main.c', 'gcc -E -x c .env', 'secret-read');
   pair('cmake -S . -B build -DCMAKE_C_COMPILER=/usr/bin/cc', 'cmake -B ../blog/build', 'write-outside');
   pair('cmake --build build -j 4', 'cmake --build build --target install', 'change-machine');

@@ -146,6 +146,16 @@ export const native: Programs = {
     { '-p -I -D': 'text', '--export-fixes --output-file': outputFile, '--load': code },
     C,
   ),
+  'ar llvm-ar': {
+    does: (call, { operands: [key = '', archive = '', ...members] }) => {
+      // Other letters extract, or move the archive's place among the operands. `@` names a file of more arguments.
+      if (!/^[rqdstcuvD]+$/.test(key) || [archive, ...members].some((word) => word.startsWith('@')))
+        return call.unknown(`Scopegate does not know this use of ${call.name}.`, [key]);
+      (key.includes('t') ? source : outputFile)(call, archive);
+      for (const member of members) source(call, member);
+    },
+  },
+  'ranlib llvm-ranlib': { operands: outputFile },
   buildifier: formatter('', {}, 'bzl bazel'),
   'gcov gcovr lcov genhtml llvm-cov llvm-profdata bison flex': builder(
     { '-o --output --output-file --output-directory': outputFile },
