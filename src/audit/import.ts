@@ -1,5 +1,6 @@
 /** Takes over what is sound in other tools' lists, and says why the rest is left out. */
 import { isSameRule } from '../host/rules/load';
+import { describeProblem } from '../host/rules/text';
 import type { Rule } from '../model/rules';
 import { patternWords } from '../rules/patterns';
 import { ruleText } from '../rules/wording';
@@ -39,8 +40,9 @@ export function planImport(sources: Source[], trial: Trial): Import {
     const remarks = lint(list, text, trial).filter(({ code }) => !TOLERATED.includes(code));
     for (const { entry, span, message } of remarks) {
       const isEntry = entry !== undefined || list.entries.some((other) => other.span.offset === span.offset);
-      if (!isEntry)
-        plan.leftOut.push({ file, written: text.slice(span.offset, span.offset + span.length), why: message });
+      if (isEntry) continue;
+      const written = text.slice(span.offset, span.offset + span.length);
+      plan.leftOut.push({ file, written, why: `At ${describeProblem(text, { ...span, message })}` });
     }
     for (const entry of list.entries) {
       const proposed = plan.proposals.flatMap(({ rule }) => rule ?? []);

@@ -114,6 +114,8 @@ describe('the import', () => {
 
   test.each<[File, string]>([
     [claude({ allow: ['Bash(python3:*)'] }), 'run any command'],
+    [['.claude/settings.json', '{\n  "permissions" {}\n}'], 'At line 2, column 17: A colon is missing.'],
+    [['POLICY.TOML', '[[rule]]\r\ndecision = "ask"'], 'At line 1, column 1: The decision must be'],
     [claude({ allow: ['Bash(ls:*)'] }), 'Not needed'],
     [claude({ allow: ['Bash(git push)'] }), 'would change nothing'],
     [claude({ allow: ['Bash(tickets add "a note")'] }), 'One exact command'],

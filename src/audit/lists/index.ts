@@ -46,8 +46,8 @@ function existing(paths: string[], facts: DiskFacts): string[] {
 }
 
 export function readList(file: string, text: string, home: string): RuleList {
-  if (file.endsWith('.rules') || /^prefix_rule\(/m.test(text)) return readCodexRules(text);
-  if (file.endsWith('.toml')) return /^[ \t]*\[\[\s*rule/m.test(text) ? readGeminiPolicy(text) : readCodexConfig(text);
+  if (/\.rules$/i.test(file) || /^prefix_rule\(/m.test(text)) return readCodexRules(text);
+  if (/\.toml$/i.test(file)) return /^[ \t]*\[\[\s*rule/m.test(text) ? readGeminiPolicy(text) : readCodexConfig(text);
   const { tree, problem } = parseJsonc(text);
   const tool = toolOf(file, tree, text);
   if (tool === 'Scopegate') return readOwn(text);

@@ -1,0 +1,60 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import { test } from '../support/editor/editor';
+
+const RULES = `{
+  "version": 1,
+  "allow": { "run": ["python3 *", "tickets show *"] },
+  "deny": { "write": ["dcos/**"] }
+}
+`;
+
+test('a mistake shows in Problems, a quick fix mends it, and what-if shows what accepting would change', async ({
+  editor,
+  window,
+}) => {
+  const file = join(editor.workspace, '.scopegate.json');
+  await window.configure('files.autoSave', 'off');
+  onTestFinished(async () => {
+    await window.configure('files.autoSave', undefined);
+    rmSync(file);
+    editor.cli('rules', 'accept', '--yes');
+  });
+  const terminal = await window.terminal();
+  expect(await terminal.run('touch docs/guide.md')).toMatchObject({ exitCode: 0 });
+  const asked = terminal.run('tickets show 7');
+  await window.answer('tickets', 'Deny');
+  await asked;
+
+  writeFileSync(file, RULES);
+  await window.run(async (vscode, _, path) => void (await vscode.window.showTextDocument(vscode.Uri.file(path))), file);
+  await window.command('workbench.actions.view.problems');
+  const problems = window.page.locator('.markers-panel .monaco-list-row');
+  await problems.filter({ hasText: '"python3 *" lets an agent run any command' }).waitFor();
+  await problems.filter({ hasText: 'Did you mean "docs/**"?' }).click();
+  await problems.filter({ hasText: 'Did you mean' }).locator('.markers-panel-action-quickfix:not(.disabled)').click();
+  await window.page.getByRole('menuitem', { name: 'Change to "docs/**"' }).waitFor();
+  await window.screenshot('rules-problems');
+  await window.chooseFromMenu('Change to "docs/**"');
+  await problems.filter({ hasText: 'Did you mean' }).waitFor({ state: 'hidden' });
+
+  const sheet = window.page
+    .frameLocator('iframe.webview.ready:not([src*="purpose=webviewView"])')
+    .frameLocator('#active-frame');
+  await window.command('workbench.action.closePanel');
+  await window.page.getByText('Try these rules on history before saving').click();
+  await sheet.locator('li', { hasText: 'passes → denied' }).getByText('touch docs/guide.md', { exact: true }).waitFor();
+  await sheet.locator('li', { hasText: 'asks → passes' }).getByText('tickets show 7', { exact: true }).waitFor();
+  await sheet.getByText(/Warning: "python3 \*"/).waitFor();
+  await window.screenshot('rules-what-if');
+  await sheet.getByRole('button', { name: 'Close' }).click();
+
+  await window.run(async (vscode) => void (await vscode.workspace.saveAll()));
+  expect(readFileSync(file, 'utf8')).toContain('"docs/**"');
+  expect(editor.cli('rules')).toContain('[added] allow run tickets show *');
+  await window.command('scopegate.reviewRules');
+  await sheet.getByRole('button', { name: 'Accept' }).click();
+  await window.toast('The new rules are in force.').waitFor();
+  expect(editor.cli('rules')).not.toContain('Waiting');
+});
