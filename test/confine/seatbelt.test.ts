@@ -1,0 +1,30 @@
+/** Only the text of the profile. Nothing here shows that macOS takes it. */
+import { expect, test } from 'vitest';
+import { listeningPorts, profileFor } from '../../src/confine/seatbelt';
+
+test('the most specific path comes last, and no path is part of the text', () => {
+  const root = '/Users/a/") (allow default) ("';
+  const areas = [
+    { path: `${root}/.env`, access: 'none' },
+    { path: root, access: 'write' },
+  ] as const;
+  const { text, parameters } = profileFor({ areas: [...areas], guarded: [`${root}/.git/hooks`], standIns: [] }, [5432]);
+  expect(text).not.toContain('/Users');
+  const paths = parameters.filter((word) => word !== '-D').map((word) => word.replace(/^P\d+=/, '').replace(root, '.'));
+  const rules = [...text.matchAll(/^\((.*) \((?:subpath|literal) \(param "P(\d+)"/gm)];
+  expect(rules.map(([, rule, index]) => `${rule} ${paths[index]}`)).toEqual([
+    'allow file-read-data file-read-xattr file-write* .',
+    'deny file-read-data file-read-xattr file-write* ./.env',
+    'deny file-write* ./.git/hooks',
+    'deny file-write-unlink ./.git',
+    'deny file-write-unlink .',
+  ]);
+  expect(text).toContain('(deny network-outbound (remote ip "localhost:5432"))');
+});
+
+test("listening ports are read from netstat's table", () => {
+  const table = `tcp4  0  0  127.0.0.1.5432  *.*  LISTEN
+tcp6  0  0  ::1.5432  *.*  LISTEN
+tcp4  0  0  10.0.0.2.50123  10.0.0.1.443  ESTABLISHED`;
+  expect(listeningPorts(table)).toEqual([5432]);
+});
