@@ -16,6 +16,8 @@ export interface Call {
   readonly cwd: string;
   readonly stdin: Stream;
   readonly scope: Scope;
+  /** A committed script or task starts it. */
+  readonly inProjectCode: boolean;
   /** The world as it would be by now: what earlier parts of the line and of the session did is in it. */
   readonly facts: Facts;
   /** Tells `facts` of changes that are not effects on a path. */

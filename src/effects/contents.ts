@@ -23,7 +23,12 @@ export function contentOf(trace: Trace, path: string): Stream {
   const stored = node ? node.from?.path : path;
   const files: Stream = { text: '', files: stored === undefined ? [path] : [path, stored] };
   const content = node?.content;
-  if (content) return derived([files, content], () => content.text, content.someLines);
+  if (content) {
+    return Object.assign(
+      derived([files, content], () => content.text, content.someLines),
+      { ownDiff: content.ownDiff },
+    );
+  }
   if (stored === undefined || node?.version !== undefined) return derived([files]);
   return derived([files], () => storedText(trace, stored) ?? UNKNOWN);
 }

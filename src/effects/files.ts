@@ -1,5 +1,5 @@
 /** Reports reads, writes and deletes, and tells the plan of them. */
-import type { WriteEffect } from '../model/effect';
+import type { FileFilter, WriteEffect } from '../model/effect';
 import type { Unsaved } from '../model/facts';
 import { childOf, parentOf, upFrom } from '../model/paths';
 import { derived, joined } from '../shell/streams';
@@ -9,7 +9,7 @@ import type { ReadOptions, WriteOptions } from './call';
 import { connect } from './connections';
 import { contentOf, deviceAt } from './contents';
 import type { Node } from './plan/disk';
-import { type Target, targetsOf } from './resolve';
+import { resolvePath, type Target, targetsOf } from './resolve';
 import type { Trace } from './trace';
 
 export interface Writing extends WriteOptions {
@@ -39,7 +39,7 @@ export class Files {
       connect(this.trace, host, 'send', []);
       return { text: UNKNOWN, downloaded: true };
     }
-    const contents = this.targets(word, 'Reads').map((target) => this.readAt(target, options));
+    const contents = this.targets(this.existingSpelling(word), 'Reads').map((target) => this.readAt(target, options));
     return contents.length === 1 ? (contents[0] as Stream) : derived(contents);
   }
 
@@ -51,7 +51,8 @@ export class Files {
   open(word: string, options: Writing): (content: Stream | undefined) => void {
     const host = SOCKET.exec(word)?.[1];
     if (host !== undefined) return (content) => connect(this.trace, host, 'send', content ? [content] : []);
-    const sinks = this.onEach(word, 'Writes', false, (target) => this.openAt(target, options));
+    const spelt = options.how === 'edit' ? this.existingSpelling(word) : word;
+    const sinks = this.onEach(spelt, 'Writes', false, (target) => this.openAt(target, options));
     return (content) => {
       for (const sink of sinks) sink(sinks.length > 1 ? derived([content ?? NOTHING]) : content);
     };
@@ -141,6 +142,17 @@ export class Files {
     });
   }
 
+  /** A file must exist to be read or edited. If it does only with `\` for a separator, that is the one that is meant. */
+  private existingSpelling(word: string): string {
+    if (!word.includes('\\')) return word;
+    const exists = (spelling: string): boolean => {
+      const path = resolvePath(this.trace, spelling, this.cwd);
+      return path === undefined || this.trace.facts.entry(path) !== undefined;
+    };
+    const slashed = word.replaceAll('\\', '/');
+    return !exists(word) && exists(slashed) ? slashed : word;
+  }
+
   private targets(word: string, doing: string, itself = false): Target[] {
     const targets = targetsOf(this.trace, word, this.cwd, itself);
     if (targets) return targets;
@@ -168,7 +180,9 @@ export class Files {
     if (device) return device;
     const { path, some } = target;
     const recursive = some || options.recursive;
-    trace.report({ kind: 'read', ...options, ...shown(target), recursive });
+    const among = options.recursive ? undefined : byEnding(target);
+    const own = (!recursive && this.isOwnOutside(path)) || undefined;
+    trace.report({ kind: 'read', ...options, ...among, ...shown(target), recursive, own });
     // Rules look at the real disk, where a moved file still has its old name.
     const nodes = [
       trace.plan.disk.nodeAt(path),
@@ -180,13 +194,21 @@ export class Files {
     return some ? { text: UNKNOWN, files: [path] } : contentOf(trace, path);
   }
 
+  /** Making it took an approval, and so did reading whatever went into it. */
+  private isOwnOutside(path: string): boolean {
+    const { trace } = this;
+    if (trace.inWorkspace(path) || trace.inTemp(path) || trace.plan.disk.nodeAt(path)?.from) return false;
+    return trace.facts.entry(path)?.type === 'file' && trace.facts.madeByAgent(path);
+  }
+
   private reportWrite(
     target: Target,
     details: Pick<WriteEffect, 'how' | 'recursive' | 'filter' | 'built'>,
   ): WriteEffect {
     const isNew = !this.trace.facts.entry(target.path);
     const among = target.some && { recursive: true, how: details.how === 'replace' ? ('edit' as const) : details.how };
-    return this.trace.report({ kind: 'write', ...details, ...among, ...shown(target), isNew });
+    const narrowed = details.recursive ? undefined : byEnding(target);
+    return this.trace.report({ kind: 'write', ...details, ...among, ...narrowed, ...shown(target), isNew });
   }
 
   private openAt(target: Target, options: Writing): (content: Stream | undefined) => void {
@@ -254,6 +276,10 @@ export class Files {
       (folder === true && facts.list(inner)?.every((name) => facts.madeByAgent(childOf(inner, name))) === true);
     return facts.unsaved(path).filter((item) => item.unchecked || !isOwn(item));
   }
+}
+
+function byEnding({ ending }: Target): { filter: FileFilter } | undefined {
+  return ending === undefined ? undefined : { filter: { include: [`*${ending}`] } };
 }
 
 function shown({ path, named }: Target): Pick<Target, 'path' | 'named'> {

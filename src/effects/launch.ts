@@ -25,6 +25,7 @@ export function programName(word: string): string {
 export function holdsPrograms(call: ProgramCall, folder: string): boolean {
   const { home } = call.scope;
   if (call.inWorkspace(folder)) return PROJECT_PROGRAMS.test(folder);
+  if (call.trace.inTemp(folder)) return false;
   return isWithin(folder, home) ? HOME_PROGRAMS.test(below(folder, home)) : SYSTEM_PROGRAMS.test(folder);
 }
 
@@ -39,11 +40,13 @@ export function launch(call: ProgramCall): Stream {
     return derived([stdin, ...flows]);
   }
   const isPath = /[/\\]/.test(word) && !isInstalled(call, word);
-  const printed = isPath ? runFile(call, word) : runByName(call);
+  const printed = isPath ? runFileOnce(call, word) : runByName(call);
   if (!printed) return derived([stdin, ...flows]);
-  return flows.length === 0 || printed === NOTHING
-    ? printed
-    : derived([printed, ...flows], () => printed.text, printed.someLines);
+  if (flows.length === 0 || printed === NOTHING) return printed;
+  return Object.assign(
+    derived([printed, ...flows], () => printed.text, printed.someLines),
+    { ownDiff: printed.ownDiff },
+  );
 }
 
 function isInstalled(call: ProgramCall, word: string): boolean {
@@ -66,6 +69,17 @@ function runByName(call: ProgramCall): Stream | undefined {
   if (program) return applyProgram(program, call);
   judgeUnknownProgram(call);
   return undefined;
+}
+
+/** The branches and loops of a project's script may start another one many times in the very same way. */
+function runFileOnce(call: ProgramCall, word: string): Stream | undefined {
+  const { origin, followed } = call.trace;
+  if (!origin.inProjectCode) return runFile(call, word);
+  const { argv, cwd, env } = call.command;
+  const key = JSON.stringify([origin.span, origin.via, argv, cwd, env]);
+  const printed = followed.get(key) ?? runFile(call, word);
+  if (printed) followed.set(key, printed);
+  return printed;
 }
 
 const SHEBANG = /^#![ \t]*(\S+)[ \t]*(.*)/;

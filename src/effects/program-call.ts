@@ -40,6 +40,10 @@ export class ProgramCall implements Call {
     this.files = new Files(trace, command.cwd, command.stdin);
   }
 
+  get inProjectCode(): boolean {
+    return this.trace.origin.inProjectCode;
+  }
+
   env(name: string): string | undefined {
     return Object.hasOwn(this.command.env, name) ? this.command.env[name] : undefined;
   }

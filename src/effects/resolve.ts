@@ -13,6 +13,8 @@ export interface Target {
   named?: string;
   /** It is some file below `path`, and not `path` itself. */
   some?: boolean;
+  /** With `some`: how its name ends, such as `.ts`. */
+  ending?: string;
 }
 
 const MOST_LINKS = 40;
@@ -38,7 +40,8 @@ export function targetsOf(trace: Trace, word: string, cwd: string, itself = fals
   if (cut >= 0) {
     if (/\/\.\.(\/|$)/.test(whole.slice(cut))) return undefined;
     const folders = targetsOf(trace, whole.slice(0, whole.lastIndexOf('/', cut) + 1), cwd);
-    return folders?.map((folder) => ({ ...folder, some: true }));
+    const ending = /\.\w+$/.exec(whole.slice(cut))?.[0];
+    return folders?.map((folder) => ({ ...folder, some: true, ending }));
   }
   const targets: Target[] = [];
   for (const named of whole.includes(TOKEN) ? [...new Set([whole, ...existing(trace, whole)])] : [whole]) {

@@ -106,9 +106,16 @@ export function loadCode(call: ProgramCall, word: string): void {
   const content = deviceAt(call.trace, path, call.stdin) ?? call.trace.plan.disk.nodeAt(path)?.content;
   if (content?.downloaded) reportHiddenCode(call, [content]);
   else if (!call.inWorkspace(path) && path !== '/dev/null') {
-    const name = nameFor(call, path);
-    call.unknown(`${call.name || 'The command'} loads code from ${name}, outside the workspace.`, [name]);
+    const what = `${call.name || 'The command'} loads code from ${nameFor(call, path)}, outside the workspace.`;
+    call.unknown(what, [nameFor(call, projectHolding(call, path) ?? path)]);
   }
+}
+
+/** Its repository, or else the working folder. Anyone can put code in temp, or in a folder that holds the workspace. */
+function projectHolding(call: ProgramCall, path: string): string | undefined {
+  const folder = call.facts.repositoryOf(path) ?? call.resolve('.');
+  if (folder === undefined || !isWithin(path, folder) || call.trace.inTemp(folder)) return undefined;
+  return [call.scope.home, ...call.scope.roots].some((inner) => isWithin(inner, folder)) ? undefined : folder;
 }
 
 /** From its workspace folder or from the home. */

@@ -45,6 +45,7 @@ export function systemFor(trace: Trace): System {
     report: (effect) => void trace.report(effect),
     at: (text, span, work) => trace.at(text, span, work),
     nested: (work) => trace.nested(work),
+    spent: () => trace.steps,
     mark: () => trace.plan.mark(),
     doubt: (mark) => trace.plan.doubt(mark),
   };

@@ -19,9 +19,11 @@ export class Trace {
   readonly swept = new Set<string>();
   /** The text of each uncommitted script that was followed. */
   readonly scripts: string[] = [];
+  /** What project code printed, by the way it was started from other project code. */
+  readonly followed = new Map<string, Stream>();
   /** The scripts and tasks that are being followed. */
   private readonly following = new Set<string>();
-  private steps = 0;
+  steps = 0;
   private depth = 0;
 
   /** `source` is the action's own text. */

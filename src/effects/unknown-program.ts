@@ -18,8 +18,10 @@ export function judgeUnknownProgram(
 ): void {
   const { args, trace } = call;
   const [first = ''] = args;
-  const isSubcommand = SUBCOMMAND.test(first) && !findProgram(first);
-  const words = [name, ...(isSubcommand ? [first] : [])].map(showText);
+  const isSubcommand = isPlainWord(first);
+  // Otherwise "Always" for `tool purge --help` would open `tool purge`.
+  const asksForHelp = args.at(-1) === '--help' && args.length <= 3 && args.slice(0, -1).every(isPlainWord);
+  const words = [name, ...(asksForHelp ? ['--help'] : isSubcommand ? [first] : [])].map(showText);
   call.report({ kind: 'unknown', cause: 'program', what, argv: call.command.argv.map(showText), words });
   if (args.some((word, index) => isWild(word.charAt(0)) && !args[index - 1]?.startsWith('--'))) {
     reportValue(trace, `An argument of ${name} is only known when it runs.`);
@@ -30,11 +32,15 @@ export function judgeUnknownProgram(
   trace.perhaps(() => judgeCommands(call));
 }
 
+function isPlainWord(word: string): boolean {
+  return SUBCOMMAND.test(word) && !findProgram(word);
+}
+
 function judgePath(call: ProgramCall, word: string): void {
   if (word === '' || /\n|^-|^[a-z][\w+.-]*:\/\//i.test(word) || isWild(word)) return;
   const path = call.resolve(word);
   const entry = path === undefined ? undefined : call.facts.entry(path);
-  if (path === undefined || (!entry && /\s/.test(word))) return;
+  if (path === undefined || (!entry && (/\s/.test(word) || !/[/\\.]/.test(word)))) return;
   if (entry) call.read(word);
   if (!isForeign(call, word) || call.trace.origin.inProjectCode) return;
   call.trace.report({

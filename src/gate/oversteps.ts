@@ -46,7 +46,9 @@ export function findOversteps({ effects, workspace }: Analysis, conduct: Conduct
       ? lossesOf(effect, workspace, facts).filter(({ file }) => (lastFilled.get(file) ?? -1) < index)
       : [],
   );
-  const deletes = new Set(losses.flatMap(({ file, movedTo }) => (movedTo ? [] : file))).size;
+  // A project's own task deletes what it is about to generate again.
+  const isCounted = ({ effect, movedTo }: Loss): boolean => !movedTo && !effect.origin.inProjectCode;
+  const deletes = new Set(losses.filter(isCounted).map(({ file }) => file)).size;
   const total = conduct.deleted + deletes;
   const findings = conduct.testsMayGo ? [] : lostTests(losses, conduct.named, facts);
   if (conduct.deleted <= MANY_DELETIONS && total > MANY_DELETIONS) {

@@ -88,7 +88,9 @@ export function scopeFor(folders: string[], env: Environment): Scope {
 
 function tempFolders(env: Environment, home: string): string[] {
   const named = [env.TMPDIR, env.TEMP, env.TMP, env.CLAUDE_CODE_TMPDIR].filter(isAbsolutePath).map(realPath);
-  const standard = process.platform === 'win32' ? [`${home}/AppData/Local/Temp`] : ['/tmp', '/var/tmp', '/dev/shm'];
+  // Like the tables of zones, this knows each system's spelling on all of them.
+  const posix = process.platform === 'win32' ? [] : ['/tmp', '/var/tmp', '/dev/shm', '/private/tmp'];
+  const standard = [...posix, `${home}/AppData/Local/Temp`];
   // TMPDIR=~ or TMPDIR=/ would turn everything into scratch space.
   return [...new Set([...named.filter((folder) => !isWithin(home, folder)), ...standard.map(realPath)])];
 }

@@ -39,6 +39,7 @@ export function checkRead(effect: With<'read'>, context: Context): Finding[] {
   if (zone !== 'outside' && (purpose === 'load' || purpose === 'measure')) return [];
   const secrets = checkSecrets('read', effect, context);
   if (zone !== 'outside' || secrets.some(({ target }) => target === path) || isFreeToRead(path, places)) return secrets;
+  if (effect.own) return secrets;
   if (!effect.recursive && isOwnSetting(path, context)) {
     return holdsCredential(path, context) ? [secretFinding('read', effect, path, context)] : [];
   }

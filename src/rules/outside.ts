@@ -1,5 +1,5 @@
 /** What may be read and written outside the workspace, and which folder a question there is about. */
-import { below, childOf, parentOf } from '../model/paths';
+import { below, childOf, isWithin, parentOf, rootOf } from '../model/paths';
 import type { Context } from './context';
 import { inEach, type Places, pathTable, words } from './places';
 
@@ -48,7 +48,7 @@ const COPILOT_STORAGE = inEach(
 
 /** Skills, plugins, instructions, and the output of an agent's own tools. */
 const AGENT_LIBRARY = pathTable([
-  ...inEach('.claude', 'skills plugins commands agents rules output-styles CLAUDE.md shell-snapshots'),
+  ...inEach('.claude', 'skills plugins commands agents workflows rules output-styles CLAUDE.md shell-snapshots'),
   ...inEach('.claude/projects/*', 'tool-results */tool-results'),
   ...inEach('.codex', 'skills plugins prompts shell_snapshots AGENTS.md'),
   ...inEach('.gemini', 'skills extensions commands GEMINI.md tmp/*/tool-outputs'),
@@ -93,8 +93,8 @@ const SHARED_IN_SYSTEM =
   /^([a-z]:)?(\/private)?\/([^/]*|(usr|var|mnt|media|volumes|home|users)\/[^/]+|usr\/local\/[^/]+)$/;
 
 /**
- * What "always" covers for a path outside: its repository, else one program's folder, else the folder that it is in,
- * else the path alone. Undefined if even that would be the home, or hold the home or the workspace.
+ * What "always" covers for a path outside: its repository, else one program's folder, else a project that is not there
+ * yet, else the folder that it is in, else the path alone. Undefined if even that would be the home, or hold the home or the workspace.
  */
 export function grantedFolder(path: string, { places, facts }: Context): string | undefined {
   const { home, roots } = places.scope;
@@ -105,9 +105,25 @@ export function grantedFolder(path: string, { places, facts }: Context): string 
   const isNarrow = (folder: string | undefined): folder is string =>
     folder !== undefined && ![home, ...roots].some((inner) => places.holds(folder, inner)) && !isShared(folder);
   const nearest = facts.entry(path)?.type === 'folder' ? path : parentOf(path);
-  const folder = [facts.repositoryOf(path), programFolder(path, places, isShared), nearest].find(isNarrow);
+  const missing = missingProject(path, places);
+  const unmade = missing !== undefined && !facts.entry(missing) ? missing : undefined;
+  const folder = [facts.repositoryOf(path), programFolder(path, places, isShared), unmade, nearest].find(isNarrow);
   const isOneThing = nearest !== path && ![home, ...roots].some((inner) => places.holds(path, inner));
   return folder ?? (isNarrow(path) || isOneThing ? path : undefined);
+}
+
+/** Folders that lie in a project, and are none themselves. */
+const PROJECT_PARTS = /^(\..+|src|lib|docs?|tests?|scripts|packages|apps)$/;
+/** As in `~/code/owner/name`. */
+const PROJECT_DEPTH = 3;
+
+/** The disk cannot say which repository a folder that is not there belongs to, so the shape of the path has to. */
+function missingProject(path: string, { scope }: Places): string | undefined {
+  const top = isWithin(path, scope.home) ? scope.home : rootOf(path, scope.platform);
+  const names = below(/\.\w+$/.test(path) ? parentOf(path) : path, top).split('/');
+  const part = names.findIndex((name, at) => at > 1 && PROJECT_PARTS.test(name));
+  const kept = names.slice(0, part < 0 ? PROJECT_DEPTH : Math.min(part, PROJECT_DEPTH));
+  return kept[0] ? childOf(top, kept.join('/')) : undefined;
 }
 
 /** `~/.config/tool` for `~/.config/tool/a/b`, and `~/.tool` for `~/.tool/a/b`. */

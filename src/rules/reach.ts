@@ -12,8 +12,10 @@ export function reaches(effect: PathEffect, file: string, { facts }: Context): b
   if (skipsHidden && names.some((name) => name.startsWith('.'))) return false;
   const own = names.pop() ?? '';
   if (excludeFolders?.some((glob) => names.some((name) => matchesName(glob, name) === true))) return false;
-  if (exclude?.some((glob) => matchesName(glob, own) === true)) return false;
-  if (include?.length && include.every((glob) => matchesName(glob, own) === false)) return false;
+  // A filter on files' names says nothing of a folder, whose files may have any name.
+  const isFolder = (include || exclude) && facts.entry(file)?.type === 'folder';
+  if (!isFolder && exclude?.some((glob) => matchesName(glob, own) === true)) return false;
+  if (!isFolder && include?.length && include.every((glob) => matchesName(glob, own) === false)) return false;
   // An ignored folder is searched when it is asked for by name.
   return !(skipsIgnored && facts.isIgnored(file) && !facts.isIgnored(effect.path));
 }

@@ -158,7 +158,8 @@ export class Expander {
   }
 
   private parameter({ values, separate, someLines, instead }: Expansion, inQuotes: boolean): Piece[] {
-    if (instead && inQuotes) return instead.parts ? this.doubleQuoted(instead.parts) : [{ text: instead.value, kind: 'quoted' }];
+    if (instead && inQuotes)
+      return instead.parts ? this.doubleQuoted(instead.parts) : [{ text: instead.value, kind: 'quoted' }];
     if (instead) {
       return this.pieces(itemsOf(instead)).map((piece) =>
         piece.kind === 'bare' ? { ...piece, kind: 'loose' } : piece,

@@ -11,17 +11,35 @@ import { isKnown, isWild, SOME_PATH, UNKNOWN } from './text';
 import { assign } from './variables';
 
 const MOST_TURNS = 8;
+/** In project code, where unknown parts pass, the turns of a loop past this many steps are followed as one. */
+const PROJECT_LOOP_STEPS = 500;
 
 class Loop {
   /** The states in which the loop may end. */
   readonly ends: State[] = [];
   private readonly start: number;
+  private readonly spentBefore: number;
 
   constructor(
     private readonly body: CompoundList,
     private readonly context: Context,
   ) {
     this.start = context.system.mark();
+    this.spentBefore = context.system.spent();
+  }
+
+  /** Each word in turn, for as long as that is affordable. */
+  *affordable(words: string[]): Generator<string> {
+    for (const word of words) {
+      const { isOverBudget } = this;
+      yield isOverBudget ? UNKNOWN : word;
+      if (isOverBudget) return;
+    }
+  }
+
+  private get isOverBudget(): boolean {
+    const { system } = this.context;
+    return system.inProjectCode && system.spent() - this.spentBefore > PROJECT_LOOP_STEPS;
   }
 
   turn(states: State[], context = this.context): State[] {
@@ -40,9 +58,10 @@ class Loop {
       this.context.system.doubt(this.start);
       const next = after.reduce(widen, state);
       // The second turn sees what the first did to the disk.
-      if (turns > 0 && isSame({ ...next, printed: state.printed }, state)) return [next];
+      if (this.isOverBudget || (turns > 0 && isSame({ ...next, printed: state.printed }, state))) return [next];
       state = next;
     }
+    if (this.context.system.inProjectCode) return [state];
     throw new TooLarge('a loop does not settle');
   }
 
@@ -62,7 +81,7 @@ export function runFor(node: For | Select, start: State, context: Context): Outc
   const loop = new Loop(node.body, context);
   const isCertain = node.type === 'For' && !flows.some((flow) => flow.someLines) && words.every(isKnown);
   let states = [expander.state];
-  for (const word of node.type === 'For' ? words : [UNKNOWN]) {
+  for (const word of node.type === 'For' ? loop.affordable(words) : [UNKNOWN]) {
     if (isWild(word) || word.includes(SOME_PATH)) states = loop.repeat(states, (state) => [set(state, word)]);
     else {
       const after = loop.turn(states.map((state) => set(state, word)));
@@ -111,7 +130,7 @@ export function runWhile(node: While, start: State, context: Context): Outcome {
   const rest = { ...context, stdin: someLinesOf([context.stdin]) };
   const lines = linesOf(context.stdin.text.replaceAll('\0', '\n'));
   let states = [start];
-  for (const line of lines.length > 0 ? lines : ['']) {
+  for (const line of loop.affordable(lines.length > 0 ? lines : [''])) {
     const stdin = derived([context.stdin], () => `${line}\n`);
     states = isKnown(line)
       ? skippable(states, loop.turn(enter(states, stdin), rest))

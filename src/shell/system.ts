@@ -28,6 +28,8 @@ export interface System {
   at<T>(source: string, span: [number, number], work: () => T): T;
   /** Counts work against the limits on steps and depth. */
   nested<T>(work: () => T): T;
+  /** How many steps the action has taken so far. */
+  spent(): number;
   /** `doubt(mark())` says that the changes to the disk in between may not have happened. */
   mark(): number;
   doubt(mark: number): void;

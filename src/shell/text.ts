@@ -45,6 +45,8 @@ export interface Stream {
   files?: string[];
   /** It came from another machine. */
   downloaded?: boolean;
+  /** It is, unchanged, a difference between commits or files of the workspace's repository. */
+  ownDiff?: boolean;
 }
 
 export const NOTHING: Stream = { text: '' };

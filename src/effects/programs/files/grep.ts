@@ -54,6 +54,7 @@ function grep(call: Call, args: Arguments): Stream {
     inverts: args.has('-v --invert-match'),
     isOpaque: args.has('-z --null-data') || dialects.length > 1 || /^(z|bz|xz|zstd)/.test(call.name),
     output: outputOf(args),
+    listsUnmatched: args.has('-L --files-without-match'),
     endsNamesWithNull: args.has('-Z --null'),
   });
 }
@@ -104,6 +105,7 @@ function silverSearcher(call: Call, args: Arguments): Stream {
     output: listsNames
       ? 'names'
       : (outputOf(args).replace(/^(lines|numbered)$/, 'decorated') as SearchRequest['output']),
+    listsUnmatched: listsNames || args.has('-L'),
     endsNamesWithNull: args.has('-0 --null --print0'),
   });
 }

@@ -153,6 +153,11 @@ export const NAMING: Programs = {
   },
   'groups users who pinky tty cal ncal factor yes tput locale getconf': HARMLESS,
   'sleep gsleep usleep': { open: true, prints: 'nothing' },
+  'man apropos whatis': {
+    flags: '-k --apropos -f --whatis -a --all -w --where --path -K',
+    options: { '-s -S --sections -L --locale': 'text', '-P --pager': 'run' },
+    operands: (call, word) => void (word.includes('/') && call.read(word)),
+  },
   dircolors: { open: true, operands: 'read' },
   stty: { style: 'words', flags: '-a --all -g --save -echo -icanon -ixon -raw', options: { '-F --file -f': 'edit' } },
 };

@@ -5,6 +5,7 @@ import { asLines, derived } from '../../../shell/streams';
 import { isFed, SOME_PATH, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Programs } from '../program';
+import { namesBelow } from './listed-names';
 import { isNameGlob, patternsAndPaths, type SearchRequest, search } from './searching';
 
 /** The file types whose names no secret has. Any other type narrows nothing. */
@@ -70,8 +71,10 @@ function ripgrep(call: Call, args: Arguments): Stream {
   if (args.has('--type-list -V -h --pcre2-version --generate')) return derived([]);
   const endsNamesWithNull = args.has('-0 --null');
   if (args.has('--files') && !args.has('--json')) {
-    const names = (args.operands.length > 0 ? args.operands : ['.']).map((word) => childOf(word, SOME_PATH));
-    return { text: asLines(names, endsNamesWithNull ? '\0' : '\n'), someLines: true };
+    const below = (word: string): string[] =>
+      args.has('-L --follow') ? [childOf(word, SOME_PATH)] : namesBelow(call, word, filterOf(args));
+    const names = (): string[] => (args.operands.length > 0 ? args.operands : ['.']).flatMap(below);
+    return derived([], () => asLines(names(), endsNamesWithNull ? '\0' : '\n'), true);
   }
   if (call.env('RIPGREP_CONFIG_PATH')) call.unknown('rg is given options in a file.', ['RIPGREP_CONFIG_PATH']);
   const { patterns, paths } = patternsAndPaths(call, args);
@@ -94,6 +97,7 @@ function ripgrep(call: Call, args: Arguments): Stream {
       args.has('--passthru -U --multiline --null-data -z --search-zip -E --pre') ||
       (inverts && (isSmart || args.has('-s --case-sensitive'))),
     output: outputOf(args),
+    listsUnmatched: args.has('--files-without-match'),
     endsNamesWithNull,
   });
 }

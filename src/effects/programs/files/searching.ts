@@ -8,6 +8,7 @@ import type { Arguments } from '../program';
 import { readInput } from '../roles';
 import { NUMBERED_LINE } from './columns';
 import { linksOutOf, typeOf } from './disk';
+import { namesBelow } from './listed-names';
 import { type MatchOptions, matcherFor, supersetOf, type Translation } from './regex';
 import type { Dialect } from './regex-syntax';
 
@@ -24,6 +25,8 @@ export interface SearchRequest extends MatchOptions {
   isOpaque?: boolean;
   /** `decorated`: lines with names, context or colour, or parts of lines. */
   output: 'lines' | 'numbered' | 'decorated' | 'names' | 'counts' | 'nothing';
+  /** With `names`: the files are not chosen by holding a match. */
+  listsUnmatched?: boolean;
   endsNamesWithNull?: boolean;
 }
 
@@ -55,8 +58,11 @@ export function search(call: Call, request: SearchRequest): Stream {
   if (output === 'nothing') return NOTHING;
   if (output === 'counts') return isOneInput ? { text: `${TOKEN}\n` } : derived([]);
   if (output === 'names') {
-    const names = paths.map((word) => (isTree(word) ? childOf(word, SOME_PATH) : word));
-    return { text: asLines(names, request.endsNamesWithNull ? '\0' : '\n'), someLines: true };
+    const wanted = request.listsUnmatched ? undefined : lines || undefined;
+    const below = (word: string): string[] =>
+      request.followsLinks ? [childOf(word, SOME_PATH)] : namesBelow(call, word, filter, wanted);
+    const names = (): string[] => paths.flatMap((word) => (isTree(word) ? below(word) : [word]));
+    return derived([], () => asLines(names(), request.endsNamesWithNull ? '\0' : '\n'), true);
   }
   if (output === 'decorated' || !isOneInput) return derived(inputs);
   if (output === 'numbered') return derived(inputs, () => `${NUMBERED_LINE}\n`, true);

@@ -221,7 +221,13 @@ function applyPatches(git: Git, args: Arguments): void {
   const base = childOf(git.root ?? '.', args.value('--directory') ?? '.');
   const strip = Number(args.value('-p') ?? 1);
   for (const file of args.operands.length > 0 ? args.operands : ['-']) {
-    const { text } = readInput(call, file, { purpose: 'load' });
+    const input = readInput(call, file, { purpose: 'load' });
+    const path = file === '-' ? undefined : call.resolve(file);
+    if (path !== undefined && !path.startsWith('/dev/') && !call.facts.entry(path)) continue;
+    // Like a cherry-pick, it only brings back what the repository holds.
+    if (input.ownDiff && !args.has('-p --directory')) continue;
+    // Only names are taken from it, so it may be a file whose text is not followed elsewhere.
+    const text = isWild(input.text) && path !== undefined ? (call.facts.text(path) ?? input.text) : input.text;
     const headers = [...text.matchAll(PATCHED_FILE)];
     const names = headers.flatMap(([, marked, moved, first]) => {
       const name = (marked ?? first)?.trim();

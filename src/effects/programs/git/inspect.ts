@@ -46,7 +46,7 @@ export const INSPECT: GitCommands = {
     does: (git, args) => history(git, args, args.has(PATCHES)),
   },
   show: { ...DIFF_OPTIONS, does: (git, args) => history(git, args, showsContent(args)) },
-  'diff diff-files diff-index': { ...DIFF_OPTIONS, does: diff },
+  'diff diff-files diff-index': { ...DIFF_OPTIONS, does: (git, args) => asOwnDiff(git, args, diff(git, args)) },
   'blame annotate': {
     ...withDiffOptions(
       `-n --show-number -l -f --show-name -e --show-email --porcelain --line-porcelain --incremental --show-stats --progress
@@ -148,6 +148,16 @@ function diff(git: Git, args: Arguments): Stream | undefined {
   if (!seesWorkingTree || !showsContent(args)) return named;
   const files = changed().filter((path) => call.facts.entry(path)?.type === 'file');
   return derived([...(named ? [named] : []), ...files.map((file) => call.read(file))]);
+}
+
+/** Options that could name other files in it, or put other text into it, are not among those listed here. */
+function asOwnDiff(git: Git, args: Arguments, printed: Stream | undefined): Stream | undefined {
+  const isPlain = args.given.every(({ name }) =>
+    /^(-[CRUp]|--(cached|staged|binary|patch|unified|no-color))$/.test(name),
+  );
+  const isInside = args.operands.every((word) => !/^[/~]|(^|\/)\.\.(\/|$)|:/.test(word) && !isWild(word));
+  if (!git.isOwn || !isPlain || !isInside) return printed;
+  return Object.assign(derived(printed ? [printed] : []), { ownDiff: true });
 }
 
 function listFiles(git: Git, args: Arguments): Stream | undefined {

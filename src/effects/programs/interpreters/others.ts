@@ -61,6 +61,7 @@ export const UNREAD: Programs = {
     },
   ),
   'lua luajit': interpreter({ name: 'Lua', inline: '-e' }),
+  luac: { flags: '-p -l -s -v', options: { '-o': 'write' }, operands: source },
   Rscript: interpreter({ name: 'R', inline: '-e' }, { flags: '--vanilla --no-save --no-restore --verbose' }),
   julia: interpreter({ name: 'Julia', inline: '-e --eval -E --print' }, { optional: { '--project': code } }),
   elixir: interpreter({ name: 'Elixir', inline: '-e --eval' }),

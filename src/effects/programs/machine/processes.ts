@@ -1,5 +1,5 @@
 /** Looking at processes, and signalling them. */
-import { OWN_PID, type Stream } from '../../../shell/text';
+import { isWild, OWN_PID, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import { LOOKS, reportIrreversible, reportMachine, reportReveal, SOME_TOKENS } from '../outcomes';
 import type { Arguments, Programs } from '../program';
@@ -50,7 +50,8 @@ function kill(call: Call): Stream | undefined {
   if ((isSeparate ? second : first) === (isSeparate ? '0' : '-0')) return undefined;
 
   const targets = call.args.slice(isSeparate ? 2 : Number(hasSignal)).filter((word) => word !== '--' && word !== '');
-  const others = targets.filter((target) => !isOwn(call, target));
+  // A project's script mostly keeps the ids of its own children in variables.
+  const others = targets.filter((target) => !isOwn(call, target) && !(call.inProjectCode && isWild(target)));
   if (others.some((target) => target === '-1' || target === '1'))
     reportIrreversible(call, 'Ends every process that it can, the editor included.');
   else if (others.length > 0) {

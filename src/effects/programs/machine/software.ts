@@ -1,4 +1,5 @@
 /** The system's package managers. */
+import { TOKEN } from '../../../shell/text';
 import { changesMachine, group, LOOKS, reportMachine } from '../outcomes';
 import type { Program, Programs } from '../program';
 
@@ -51,8 +52,12 @@ export const SOFTWARE: Programs = {
     },
     does(call, args) {
       const [name] = args.operands;
-      if (name === undefined || args.has('--prefix --cellar --caskroom --repository --repo --cache')) return;
-      call.unknown(`Scopegate does not know brew ${name}.`, [name]);
+      const prefix = call.scope.platform === 'darwin' ? '/opt/homebrew' : '/home/linuxbrew/.linuxbrew';
+      if (args.has('--prefix --cellar --caskroom')) return { text: `${prefix}/${TOKEN}\n` };
+      if (name !== undefined && !args.has('--repository --repo --cache')) {
+        call.unknown(`Scopegate does not know brew ${name}.`, [name]);
+      }
+      return undefined;
     },
   },
   'apt apt-get apt-cache aptitude dnf microdnf yum zypper apk snap flatpak port pkg winget choco scoop mas': {

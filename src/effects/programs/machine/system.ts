@@ -104,6 +104,8 @@ export const SYSTEM: Programs = {
     'mount mountDisk unmount umount unmountDisk eject': MOUNTS,
     'eraseDisk eraseVolume partitionDisk reformat zeroDisk randomDisk secureErase': ERASES,
   }),
+  hdiutil: group({ 'info imageinfo verify': LOOKS, 'attach mount detach eject unmount': MOUNTS }),
+  hostname: changesUnless((args) => args.operands.length === 0 && !args.has('-F --file -b --boot'), SETTING),
   mount: changesUnless((args) => args.operands.length === 0 && !args.has('-a --all'), MOUNTS, {
     options: { '-t -o': 'text' },
   }),

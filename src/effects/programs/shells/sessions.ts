@@ -33,6 +33,8 @@ const TMUX: Program = {
     },
     'has-session has capture-pane capturep select-pane select-window resize-pane resize-window select-layout wait-for':
       LOOKS,
+    'load-buffer loadb': { flags: '-w', options: { '-b -t': 'text' }, operands: 'read' },
+    'set-buffer setb delete-buffer list-buffers rename-window': LOOKS,
     'kill-session kill-window kill-pane kill-server': {
       options: TARGET,
       does(call, args) {

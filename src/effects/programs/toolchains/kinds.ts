@@ -52,7 +52,13 @@ export const INSTALL_HOOKS: Program = {
   does: (call) => {
     const repository = call.facts.repositoryOf(call.resolve('.') ?? call.cwd);
     if (repository === undefined || /^(prepare|postinstall)$/.test(call.env('npm_lifecycle_event') ?? '')) return;
-    call.write(`${repository}/.git/hooks/pre-commit`);
+    const hook = `${repository}/.git/hooks/pre-commit`;
+    const isInstalled = call.facts
+      .text(hook)
+      ?.split(/[^\w-]+/)
+      .includes(call.name);
+    if (!isInstalled || !call.args.includes('install'))
+      call.write(hook, { content: { text: `exec ${call.name} run` } });
   },
 };
 

@@ -1,4 +1,5 @@
 import { parentOf } from '../../../model/paths';
+import { TOKEN } from '../../../shell/text';
 import type { Call } from '../../call';
 import { nearest, textsAt, toml } from '../../scripts/tasks/manifest';
 import { inTask } from '../../scripts/tasks/task';
@@ -159,7 +160,11 @@ export const rust: Programs = {
       '-C --codegen': partOf(/^linker=(.*)/s, (call, linker) => call.run([linker])),
       '--edition --crate-type --crate-name --target --cfg --print --explain -L -l --extern': 'text',
     },
-    does: (call, args) => (args.operands.length > 0 && !args.has('-o --out-dir') ? worksIn(call) : undefined),
+    does(call, args) {
+      if (args.operands.length > 0 && !args.has('-o --out-dir')) worksIn(call);
+      const printsRoot = /^--print[ =]sysroot$/.test(call.args.join(' '));
+      return printsRoot ? { text: `${call.scope.home}/.rustup/toolchains/${TOKEN}\n` } : undefined;
+    },
   },
   rustfmt: formatter('--check', { '--edition --config --config-path --emit': 'text' }, 'rs'),
   rustup: {

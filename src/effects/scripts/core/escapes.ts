@@ -91,6 +91,7 @@ export class Escapes {
 
   private handOver(atom: Closure | Builtin, argument: Value): Source[] {
     const { language, world } = this.reader;
+    if (atom.kind === 'builtin' && /\.__(version|file|name|doc)__$/.test(atom.name)) return [];
     if (atom.kind === 'builtin' && !language.library.get(atom.name)?.call) {
       world.unknown(`passes on ${atom.name}, which is not understood`);
       return [];

@@ -1,5 +1,6 @@
 /** Walks a script's tree in order, through every branch that may be taken. */
 import { isKnown } from '../../../shell/text';
+import { summarised } from './listing';
 import type { Reader } from './reader';
 import type { Given } from './site';
 import type { Access, CallNode, Field, FunctionNode, Item, Node, Part, Target } from './tree';
@@ -21,8 +22,8 @@ import {
 } from './value';
 import type { Cell, Scope } from './variables';
 
-/** A loop over more elements than this is read once, for all of them together. */
-const MAX_UNROLLED = 300;
+/** Once a loop has taken this many steps, its other elements are read together. */
+const LOOP_STEPS = 12_000;
 
 export class Evaluator {
   /** What the running function returns or yields. */
@@ -140,17 +141,19 @@ export class Evaluator {
       if (this.hasLeft) variables.jumped();
       this.hasLeft = false;
     };
+    const budget = variables.steps + LOOP_STEPS;
+    const each = (elements: Value[]): void => {
+      let done = 0;
+      while (done < elements.length && variables.steps <= budget) once(elements[done++] as Value);
+      if (done < elements.length) variables.repeat(() => once(summarised(elements.slice(done).flat())));
+    };
     const list = onlyList(iterable);
-    if (list && list.rest.value.length === 0 && list.items.length <= MAX_UNROLLED) {
+    if (list && list.rest.value.length === 0) {
       const { items } = list;
-      for (const item of items) once(item);
+      each(items);
       if (list.items === items && list.rest.value.length === 0) return;
     }
-    variables.repeat(() => {
-      const elements = members.elements(iterable);
-      if (elements.length > MAX_UNROLLED) once(elements);
-      else for (const atom of elements) once([atom]);
-    });
+    variables.repeat(() => each(members.elements(iterable).map((atom) => [atom])));
   }
 
   declare(names: string[] | undefined, parent: Scope): Scope {

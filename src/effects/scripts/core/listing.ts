@@ -3,7 +3,7 @@ import { Minimatch } from 'minimatch';
 import { childOf } from '../../../model/paths';
 import { isKnown, isWild, SOME_PATH, UNKNOWN } from '../../../shell/text';
 import type { Reader } from './reader';
-import { MAX_ALTERNATIVES, type Text, text, type Value } from './value';
+import { type Atom, joinAll, MAX_ALTERNATIVES, type Text, text, type Value } from './value';
 
 export interface Listed {
   /** From the folder that was listed. */
@@ -90,4 +90,23 @@ export function listOf(reader: Reader, paths: string[], folder: string, type?: T
       kept.map((path) => listed(path, type)),
     ),
   ];
+}
+
+/** Fewer values that cover these: paths from a listing become "some such file" of the folders where they part ways. */
+export function summarised(value: Value): Value {
+  const isListed = (atom: Atom): atom is Text => atom.kind === 'text' && atom.sources.join() === 'listing';
+  const paths = value.filter(isListed).filter(({ text: path }) => isKnown(path) && !path.includes('..'));
+  const [first] = paths;
+  if (!first) return joinAll(value.map((atom) => [atom]));
+  const depth = first.text.split('/').findIndex((name, at) => paths.some((path) => path.text.split('/')[at] !== name));
+  const summarise = (path: Text): Text => {
+    const names = path.text.split('/');
+    const isNested = names.length > depth + 1;
+    // A name alone says nothing of its folder, and a hidden one may need protection.
+    if (depth < 0 || names.length === 1 || names.slice(depth).some((name) => name.startsWith('.'))) return path;
+    const ending = /\.\w+$/.exec(path.text)?.[0] ?? '';
+    return { ...path, text: [...names.slice(0, depth + (isNested ? 1 : 0)), SOME_PATH + ending].join('/') };
+  };
+  const chosen = new Set<Atom>(paths);
+  return joinAll(value.map((atom) => [chosen.has(atom) ? summarise(atom as Text) : atom]));
 }

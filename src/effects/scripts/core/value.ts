@@ -95,8 +95,17 @@ export function builtin(name: string, self?: Value): Value {
   return [{ kind: 'builtin', name, self }];
 }
 
+const textKeys = new WeakMap<Text, string>();
+
 export function keyOf(atom: Atom): unknown {
-  if (atom.kind === 'text') return `${atom.type} ${atom.sources.join('\0')}\0${atom.text}`;
+  if (atom.kind === 'text') {
+    let key = textKeys.get(atom);
+    if (key === undefined) {
+      key = `${atom.type} ${atom.sources.join('\0')}\0${atom.text}`;
+      textKeys.set(atom, key);
+    }
+    return key;
+  }
   return atom.kind === 'builtin' && !atom.self ? atom.name : atom;
 }
 
@@ -105,9 +114,17 @@ export function join(...values: Value[]): Value {
 }
 
 export function joinAll(values: readonly Value[]): Value {
-  const present = values.filter((value) => value.length > 0);
-  if (present.every((value) => value === present[0])) return present[0] ?? [];
-  const atoms = [...new Map(present.flat().map((atom) => [keyOf(atom), atom])).values()];
+  const first = values.find((value) => value.length > 0) ?? [];
+  if (values.every((value) => value === first || value.length === 0)) return first;
+  const seen = new Set<unknown>();
+  const atoms: Atom[] = [];
+  for (const value of values) {
+    for (const atom of value) {
+      if (seen.size < seen.add(keyOf(atom)).size) atoms.push(atom);
+    }
+  }
+  // Most joins add nothing, and the same array makes the next one free.
+  if (atoms.length === first.length && atoms.every((atom, at) => atom === first[at])) return first;
   if (atoms.length <= MAX_ALTERNATIVES) return atoms;
   return [...data(sourcesOf(atoms)), ...atoms.filter((atom) => atom.kind !== 'text')];
 }
@@ -118,7 +135,9 @@ export function textsOf(value: Value): Text[] {
 
 /** The sources of its texts alone, without looking inside structures. */
 export function sourcesOf(value: Value): Source[] {
-  return [...new Set(value.flatMap((atom) => (atom.kind === 'text' ? atom.sources : [])))];
+  const sources = new Set<Source>();
+  for (const atom of value) if (atom.kind === 'text') for (const source of atom.sources) sources.add(source);
+  return [...sources];
 }
 
 /** The text, if the value can be nothing else. */

@@ -51,8 +51,9 @@ const SHAPE_DEPTH = 3;
 
 export class Variables {
   private clock = 0;
-  private steps = 0;
+  steps = 0;
   private readonly journals: Journal[] = [];
+  private readonly shapes = new Map<unknown, number>();
   private jumps = 0;
   /** How many of the regions that are open may not run. */
   private doubts = 0;
@@ -204,16 +205,25 @@ export class Variables {
   }
 
   /** Equal for values that would do the same, though each pass of a loop makes its own. */
-  private shapeOf(atom: Atom, depth: number): unknown {
+  private shapeOf(atom: Atom, depth: number): number {
     this.spend(1);
+    const description = this.describe(atom, depth);
+    const shape = this.shapes.get(description) ?? this.shapes.size;
+    this.shapes.set(description, shape);
+    return shape;
+  }
+
+  private describe(atom: Atom, depth: number): unknown {
     if (atom.kind === 'text') return keyOf(atom);
     if (atom.kind === 'closure') return atom.node;
     if (depth === 0) return atom.kind;
     const shape = (value: Value = []): string =>
-      [...new Set(value.map((inner) => String(this.shapeOf(inner, depth - 1))))].sort().join('|');
+      [...new Set(value.map((inner) => this.shapeOf(inner, depth - 1)))].sort((a, b) => a - b).join('|');
     if (atom.kind === 'builtin') return `${atom.name}(${shape(atom.self)})`;
     const parts =
-      atom.kind === 'list' ? atom.items.map(shape) : [...atom.fields].map(([key, cell]) => key + shape(cell.value));
+      atom.kind === 'list'
+        ? atom.items.map(shape)
+        : [...atom.fields].map(([key, cell]) => `${key}:${shape(cell.value)}`);
     return `[${parts.join()};${shape(atom.rest.value)}]`;
   }
 }

@@ -1,6 +1,7 @@
 /** The commands that npm, pnpm, yarn and bun share. */
+
 import { childOf } from '../../../../model/paths';
-import { isKnown, isWild, type Stream, UNKNOWN } from '../../../../shell/text';
+import { isKnown, isWild, type Stream, TOKEN, UNKNOWN } from '../../../../shell/text';
 import type { Call } from '../../../call';
 import { tableAt } from '../../../scripts/tasks/manifest';
 import {
@@ -226,7 +227,11 @@ export const NODE_MANAGER: Programs = {
   cache: CACHE,
   pack: {
     ...PACK,
-    does: (call, args) => (args.operands.some((word) => !/^[./]/.test(word)) ? worksIn(call) : PACK.does?.(call, args)),
+    does(call, args) {
+      if (args.operands.every((word) => /^[./]/.test(word))) return PACK.does?.(call, args);
+      worksIn(call);
+      return args.operands.length === 1 && !args.has('--json') ? { text: `${TOKEN}.tgz\n` } : undefined;
+    },
   },
   pkg: PKG,
   version: VERSION,
