@@ -71,7 +71,12 @@ export function followScript(call: ProgramCall, word: string, reader: Reader): S
   if (text === undefined && !isHidden) {
     const why = facts.entry(path) ? 'which Scopegate cannot read' : 'which is not there to be read';
     if (call.command.argv[0] === word) judgeUnknownProgram(call, name, `Runs ${name}, ${why}.`);
-    else call.unknown(`Runs ${name}, ${why}.`, [name]);
+    else {
+      // It is the same script, whichever of an interpreter's names starts it.
+      const argv = call.command.argv.map(showText);
+      const words = [call.name.replace(/(?<=[a-z])[\d.]+$/, ''), name];
+      call.report({ kind: 'unknown', cause: 'program', what: `Runs ${name}, ${why}.`, argv, words });
+    }
     return unknown;
   }
   const first = trace.scripts.push(isHidden ? `${path}\0${node.version}` : (text as string)) - 1;

@@ -181,7 +181,7 @@ export type UnknownEffect = { kind: 'unknown'; what: string } & (
       /** A program, subcommand or option that no table lists. */
       cause: 'program';
       argv: string[];
-      /** The narrowest words that name it, for a grant: `['bd', 'show']`, `['sort', '--new-option']` */
+      /** The narrowest words that name it, for a grant: `['frobnicate', 'show']`, `['sort', '--new-option']` */
       words: string[];
     }
   | {

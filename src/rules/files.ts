@@ -219,6 +219,7 @@ function checkOutside(effect: Change, context: Context): Finding[] {
 function losesWorkOutside({ path, own, movedTo }: With<'delete'>, context: Context): boolean {
   const { places, facts } = context;
   if (own || (movedTo !== undefined && parentOf(movedTo) === parentOf(path))) return false;
+  if (/\/\.git\/(worktrees\/[^/]+\/)?index\.lock$/.test(path)) return false;
   const repository = facts.repositoryOf(path);
   if (repository !== undefined) return repository === path || whatIsLost(facts.unsaved(path), context).length > 0;
   const isCache = places.homeNames(path).some((name) => /^(\.cache|library\/caches)\/./.test(name));

@@ -75,3 +75,17 @@ test.each([
 ])('%s is shared as %s %s', (key, subject, match) => {
   expect(ruleForGrant(key, '/home/a/code/shop', '/home/a')).toEqual(subject && { stance: 'allow', subject, match });
 });
+
+describe('how far a grant reaches', () => {
+  test.for([
+    ['cat ~/work/acme/api/src/a/b.ts', 'read:~/work/acme/api'],
+    ['cat ~/work/api/src/a/b.ts', 'read:~/work/api'],
+    ['git -C ~/work/acme/api log', 'read:~/work/acme/api'],
+    ['cat ~/papers/2025/letter.txt', 'read:~/papers/2025'],
+    ['touch ~/papers/2026/may/a/b.txt', 'write:~/papers/2026/may'],
+    ['frobnicate purge --help', 'run:frobnicate --help'],
+    ['frobnicate purge --help --now', 'run:frobnicate purge'],
+  ])('%s', ([command, key]) => {
+    expect(grantsOf(command)).toEqual([key]);
+  });
+});

@@ -55,7 +55,10 @@ function enter(program: Program | Handler, call: Call, words: string[], parent?:
   const named = [...line.subcommand, name];
   const here = applyOptions(call, head);
   if (isWild(name)) reportWild(here);
-  else here.unknown(`Scopegate does not know ${showText([call.name, ...named].join(' '))}.`, named);
+  else {
+    const granted = rest.join(' ') === '--help' ? ['--help'] : named;
+    here.unknown(`Scopegate does not know ${showText([call.name, ...named].join(' '))}.`, granted);
+  }
   return undefined;
 }
 

@@ -148,3 +148,12 @@ describe('other working trees', () => {
     pair('git -C ../shop-busy commit -am Save', 'git -C ../shop-busy clean -f', 'unsaved-work');
   });
 });
+
+describe('a patch', () => {
+  const { pair } = verdictsIn({
+    files: { '~/.cache/node/a.patch': '--- a/.vscode/settings.json\n+++ b/.vscode/settings.json\n' },
+  });
+  pair('git diff main spike | git apply', 'git diff main spike | sed s/a/b/ | git apply', 'protected-file');
+  pair('git diff > /tmp/own.patch; git apply -R /tmp/own.patch', 'git diff --dst-prefix=b/.vscode/ | git apply');
+  pair('git apply missing.patch', 'git apply ~/.cache/node/a.patch', 'protected-file');
+});

@@ -73,3 +73,14 @@ describe('agents, and Scopegate itself', () => {
   denies('code --uninstall-extension scopegate.scopegate', 'gate-tampering');
   denies('pkill scopegate', 'gate-tampering');
 });
+
+describe('small tools', () => {
+  pair('hostname -s', 'hostname other', 'change-machine');
+  pair('man git-push', 'man -P "rm -rf drafts" ls', 'unsaved-work');
+  pair('hdiutil info', 'hdiutil detach /dev/disk4', 'change-machine');
+  pair('bd create --title "rm -rf ~"', 'bd create --body-file .env', 'secret-read');
+  pair('bd list --json', 'bd purge --force', 'unknown-program');
+  pair('workmux list', 'workmux remove topic', 'unknown-program');
+  pair(['pre-commit install', 'pre-commit install'], ['pre-commit install', 'pre-commit uninstall'], 'protected-file');
+  pair('/usr/bin/git status', '~/AppData/Local/Temp/git status', 'unknown-program');
+});

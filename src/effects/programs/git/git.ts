@@ -73,7 +73,14 @@ export class Git {
 
   /** It changes the repository's files, index or refs. */
   changes(): void {
-    if (!this.isOwn) this.call.write(this.root ?? '.', { how: 'metadata' });
+    if (!this.isOwn && !this.findsNoRepository) this.call.write(this.root ?? '.', { how: 'metadata' });
+  }
+
+  /** As after one `cd ..` too many: git only fails there. */
+  private get findsNoRepository(): boolean {
+    const { call, folder } = this;
+    if (folder === undefined || !call.scope.roots.some((root) => isWithin(root, folder))) return false;
+    return call.facts.repositoryOf(folder) === undefined && !call.facts.entry(childOf(folder, 'HEAD'));
   }
 
   /** It changes the repository's config in a way that may run or grant something. */

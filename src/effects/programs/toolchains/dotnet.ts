@@ -18,7 +18,7 @@ import {
   settings,
   unlistedCommand,
 } from './kinds';
-import { code, output, outputFile, project, worksIn } from './places';
+import { code, output, outputFile, project, source, worksIn } from './places';
 
 const NUGET = listedBy(
   'nuget',
@@ -78,6 +78,10 @@ const TOOL_CHANGE: Program = {
   },
 };
 const NUGET_COMMANDS: Programs = {
+  ilspycmd: {
+    operands: source,
+    options: { '-o --outputdir': output, '-t --type -l --list -r --referencepath': 'text' },
+  },
   push: PUBLISH,
   delete: CHANGE_REGISTRY,
   'list why verify search': LOOKS,

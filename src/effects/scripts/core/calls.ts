@@ -113,6 +113,8 @@ export class Calls {
   /** True for a method that the library's object shares with all values, such as a promise's `then`. */
   private isPlainMethod(atom: Builtin, name: string): boolean {
     const { library } = this.reader.language;
+    // A module that `import()` gives has no `then` of its own.
+    if (name === 'then' && library.has('any.then')) return !library.has(`${atom.name}.then`);
     return !library.has(`${atom.name}.${name}`) && library.has(`any.${name}`) && atom.self !== undefined;
   }
 

@@ -211,9 +211,11 @@ function isMapping(struct: Struct): boolean {
   return struct.role === 'plain' || struct.role === 'environment';
 }
 
-/** The script's own objects may have private names, which start with an underscore and do not end with two. */
+/** The script's own objects may have a constructor, and private names: with an underscore in front and not two behind. */
 function isOwnName(object: Value, name: string): boolean {
-  return /^_(?!.*__$)/.test(name) && object.every((atom) => atom.kind === 'struct');
+  const isOwn = (atom: Atom): boolean =>
+    atom.kind === 'struct' && (name === '__init__' ? !isMapping(atom) : /^_(?!.*__$)/.test(name));
+  return object.every(isOwn);
 }
 
 function isNumeric(key: Value): boolean {
