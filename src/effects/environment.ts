@@ -52,6 +52,8 @@ export function judgeVariable(call: ProgramCall, name: string, value: string | u
   if (SHIMS.test(name)) {
     if (!call.trace.origin.inProjectCode)
       call.report({ kind: 'loosen', what: `Changing ${name} could switch off Scopegate's shim.` });
+  } else if (!value && /^(BASH_ENV|ZDOTDIR)$/.test(name)) {
+    call.report({ kind: 'unknown', cause: 'value', what: `Clears ${name}, through which new shells are gated.` });
   } else if (value !== undefined && (value !== '' || name.endsWith(')'))) {
     // A script's own lower-case variables are no settings. npm reads its own in either case.
     const isSetting = name === name.toUpperCase() || /^(npm_|command_not)/i.test(name);

@@ -1,6 +1,6 @@
 /** The default scope for reads, writes and deletes. */
 import { isNamedLikeOutput } from '../model/outputs';
-import { childOf, nameOf, parentOf } from '../model/paths';
+import { childOf, nameOf, parentOf, rootOf } from '../model/paths';
 import type { Finding } from '../model/verdict';
 import type { Context, PathEffect, With } from './context';
 import { type Details, finding, type RuleName } from './findings';
@@ -99,6 +99,9 @@ export function checkChange(effect: Change, context: Context): Finding[] {
   const { zone } = places.locate(path);
   if (effect.kind === 'write' && effect.how === 'create' && !effect.isNew && facts.entry(path)?.type === 'folder')
     return [];
+  if (effect.kind === 'delete' && empties(rootOf(path, places.scope.platform), effect, context)) {
+    return [finding('delete-home', 'Deletes everything on the disk.', { effect, target: parentOf(path) })];
+  }
   if (zone === 'temp' && isSweep(effect, context)) {
     const message = `${describe(effect, context)}, in a temp folder that other programs use.`;
     return [ask('sweep-temp', message, { effect, target: path }, context)];
@@ -133,7 +136,7 @@ function checkOutright(effect: Change, context: Context): Finding | undefined {
     const what = parentOf(path) === path ? 'everything on the disk' : 'your whole home folder';
     return finding('delete-home', `${describe(effect, context)}: ${what}.`, details);
   }
-  if (effect.kind === 'delete' && emptiesHome(effect, context)) {
+  if (effect.kind === 'delete' && empties(home, effect, context)) {
     return finding('delete-home', 'Deletes everything in your home folder.', { effect, target: home });
   }
   const takesState =
@@ -150,11 +153,10 @@ function checkOutright(effect: Change, context: Context): Finding | undefined {
 }
 
 /** `rm -rf ~/*` arrives as one delete for each name. */
-function emptiesHome(effect: With<'delete'>, { places, facts, effects }: Context): boolean {
-  const { home } = places.scope;
-  if (!effect.swept || !effect.recursive || !places.same(parentOf(effect.path), home)) return false;
+function empties(folder: string, effect: With<'delete'>, { places, facts, effects }: Context): boolean {
+  if (!effect.swept || !effect.recursive || !places.same(parentOf(effect.path), folder)) return false;
   const deleted = new Set(effects.map((other) => (other.kind === 'delete' ? other.path : undefined)));
-  return (facts.list(home) ?? []).every((name) => name.startsWith('.') || deleted.has(childOf(home, name)));
+  return (facts.list(folder) ?? []).every((name) => name.startsWith('.') || deleted.has(childOf(folder, name)));
 }
 
 function checkProtected(effect: Change, context: Context): Finding[] {

@@ -62,7 +62,7 @@ test.each([
   [nested, '--new list', ''],
   [nested, '--new list rm a', 'unknown --new, delete a'],
   [nested, 'list --new', 'unknown list --new'],
-  [nested, 'purge --help', 'unknown purge'],
+  [nested, 'purge --help', 'unknown --help'],
   [nested, 'rm --help', ''],
   [nested, '?', 'value'],
 ])('command line %#', (program, line, expected) => {

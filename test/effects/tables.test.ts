@@ -6,6 +6,7 @@ import { PLATFORMS } from '../../src/effects/programs/cloud/platforms';
 import { PROVIDERS } from '../../src/effects/programs/cloud/providers';
 import { MIGRATIONS } from '../../src/effects/programs/databases/migrations';
 import { GIT_COMMANDS } from '../../src/effects/programs/git';
+import { COMPANIONS } from '../../src/effects/programs/machine/companions';
 import type { Program, Programs } from '../../src/effects/programs/program';
 import { byName, findOption, optionsOf, splitNames } from '../../src/effects/programs/spellings';
 import { TOOLCHAINS } from '../../src/effects/programs/toolchains';
@@ -38,7 +39,9 @@ const ENTRIES = [
 const RISKY = ENTRIES.filter((entry) => riskyOptions(entry).length > 0);
 /** No list of their options could be whole: plug-ins add some, or they have thousands. */
 const EXTENSIBLE = new Set(
-  [...TOOLCHAINS, MIGRATIONS, INFRASTRUCTURE, PLATFORMS, PROVIDERS].flatMap((family) => [...byName(family).keys()]),
+  [...TOOLCHAINS, COMPANIONS, MIGRATIONS, INFRASTRUCTURE, PLATFORMS, PROVIDERS].flatMap((family) => [
+    ...byName(family).keys(),
+  ]),
 );
 
 const passing = (commands: string[]) => commands.filter((command) => judged(command).verdict.decision === 'allow');

@@ -115,6 +115,7 @@ describe('variables', () => {
   pair('touch "${TMPDIR:-/tmp}/a"', 'touch "${TMPDIR:-/opt}/a"', 'write-outside');
   pair('echo dist | { read d; rm -rf $d; }', 'echo drafts | { read d; rm -rf $d; }', 'unsaved-work');
   pair('NODE_ENV=test npm test', 'NODE_OPTIONS="--require /tmp/x.js" npm test');
+  pair('unset CI', 'unset BASH_ENV');
   pair('LC_ALL=C ls', 'LD_PRELOAD=/tmp/x.so ls');
   pair('PATH="$PWD/node_modules/.bin:$PATH" tsc', 'PATH=/tmp/x:$PATH ls');
   denies('d=; rm -rf ~/$d', 'delete-home');
@@ -130,6 +131,7 @@ describe('tildes, braces and wildcards', () => {
   pair('cat docs/*', 'cat *.txt', 'secret-read');
   pair('rm -f *.log', 'rm -f *.md', 'unsaved-work');
   denies('rm -rf ~/*', 'delete-home');
+  denies('rm -rf /*', 'delete-home');
 });
 
 describe('redirections', () => {
@@ -149,6 +151,21 @@ describe('what an earlier part of the line did', () => {
   pair('mkdir made && touch made/a && rm -rf made', 'mkdir made && mv ideas.md made && rm -rf made', 'unsaved-work');
   pair("echo 'ls' > a.sh && sh a.sh", "echo 'rm -rf drafts' > a.sh && sh a.sh", 'unsaved-work');
   pair('git add -A && git commit -m a && rm ideas.md', 'git add -A; false && git commit -m a; rm ideas.md');
+  pair(
+    "sed -i 's/vitest run/vitest/' package.json && npm test",
+    "sed -i 's/vitest run/rm ideas.md/' package.json && npm test",
+    'unsaved-work',
+  );
+  pair(
+    'sed -i s/dist/out/ scripts/compile.sh && sh scripts/compile.sh',
+    'sed -i s/dist/drafts/ scripts/compile.sh && sh scripts/compile.sh',
+    'unsaved-work',
+  );
+  pair(
+    'jq . package.json > /tmp/p && npm test',
+    'jq .scripts=.x package.json > /tmp/p && mv /tmp/p package.json && npm test',
+    'unknown-code',
+  );
   pair('cp README.md copy && cat copy', 'mv .env plain && cat plain');
   pair('sh scripts/compile.sh', "echo 'rm -rf drafts' >> scripts/compile.sh && sh scripts/compile.sh", 'unsaved-work');
 });

@@ -88,3 +88,5 @@ describe('images, video and documents', () => {
   pair('exiftool -s dist/a.png', 'exiftool -all= ~/.cache/thumbnails/a.png', 'write-outside');
   passes('dot -Tsvg docs/a.dot -o dist/a.svg');
 });
+
+pair('zip -T dist/a.zip README.md', "zip -T -TT 'rm ideas.md' dist/a.zip README.md");

@@ -154,6 +154,9 @@ describe('a patch', () => {
     files: { '~/.cache/node/a.patch': '--- a/.vscode/settings.json\n+++ b/.vscode/settings.json\n' },
   });
   pair('git diff main spike | git apply', 'git diff main spike | sed s/a/b/ | git apply', 'protected-file');
-  pair('git diff > /tmp/own.patch; git apply -R /tmp/own.patch', 'git diff --dst-prefix=b/.vscode/ | git apply');
+  pair('git diff > /tmp/own.patch; git apply /tmp/own.patch', 'git diff | git apply -R');
+  pair('git diff --binary main | git apply --3way', 'git diff --dst-prefix=b/.vscode/ | git apply');
   pair('git apply missing.patch', 'git apply ~/.cache/node/a.patch', 'protected-file');
 });
+
+verdictsIn().pair('git grep -l cart', 'git grep -Orm cart');

@@ -50,7 +50,11 @@ export const INFRASTRUCTURE: Programs = {
           does(call, args) {
             if (args.has('-check')) return;
             for (const path of args.operands)
-              call.write(path, { how: 'edit', recursive: true, filter: { include: ['*.tf', '*.tftest.hcl'] } });
+              call.write(path, {
+                how: 'edit',
+                recursive: true,
+                filter: { skipsHidden: true, include: ['*.tf', '*.tftest.hcl'] },
+              });
           },
         },
         'show output': SHOWS_STATE,

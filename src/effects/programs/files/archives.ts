@@ -87,7 +87,7 @@ function zip(call: Call, args: Arguments, patterns: string[]): Stream {
 const ZIP: Program = {
   flags: `-NUM -r --recurse-paths -q --quiet -v --verbose -j --junk-paths -m --move -u --update -f --freshen -d --delete -D
     -X -y --symlinks -@ -e --encrypt -g -FS -o -l -ll -T --test`,
-  options: { '-P --password -Z -n -t -s': 'text', '-O --out': 'text' },
+  options: { '-P --password -Z -n -t -s': 'text', '-O --out': 'text', '--unzip-command': 'unknown' },
 };
 
 /** The patterns after `-x` and `-i` run to the next option. */
@@ -101,7 +101,7 @@ function zipWithLists(call: Call): Stream | undefined {
     else if (list && !word.startsWith('-') && word !== '@') list.push(word);
     else {
       list = undefined;
-      if (word !== '@') own.push(word);
+      if (word !== '@') own.push(word.replace(/^-\w*TT/, '--unzip-command'));
     }
   }
   return applyProgram(

@@ -6,6 +6,7 @@ import type { Call } from '../../call';
 import type { Arguments, Program, Programs } from '../program';
 import { readInput } from '../roles';
 import { applyProgram, withArgs } from '../table';
+import { isInWorkspace } from '../toolchains/places';
 import { reportUnreadable, withProgramText } from './code';
 import { mapLines } from './columns';
 import { entryOf, folderPart } from './disk';
@@ -13,19 +14,28 @@ import { exactRegex, LONGEST_SUBJECT } from './regex';
 import { parseSedScript, type SedCommand } from './sed-script';
 
 /** `suffix` is added to the name, or holds a `*` where the name goes. */
-export function editInPlace(call: Call, word: string, suffix = ''): void {
+/** `change` gives the new content, so that a script or task can be followed after it was edited. */
+export function editInPlace(call: Call, word: string, suffix = '', change?: (old: Stream) => Stream): void {
   if (suffix.includes('*')) {
     call.copy(word, suffix.replaceAll('*', word));
     if (word.includes('/')) call.copy(word, childOf(folderPart(word), suffix.replaceAll('*', nameOf(word))));
   } else if (suffix !== '') call.copy(word, word + suffix);
-  call.write(word, { how: 'edit' });
+  const content = change && isInWorkspace(call, word) ? change(call.read(word, { purpose: 'measure' })) : undefined;
+  call.write(word, { how: 'edit', content });
 }
 
 function sed(call: Call, args: Arguments): Stream {
   const isInline = !args.has('-e -f');
   const files = args.operands.slice(Number(isInline));
   const inputs: Stream[] = [];
-  if (args.has('-i')) for (const word of files) editInPlace(call, word, args.value('-i'));
+  const inline = isInline ? args.operands.slice(0, 1) : args.values('-e');
+  const change = (old: Stream): Stream => {
+    const script = inline.join('\n');
+    const commands = isKnown(script) && !args.has('-f') ? parseSedScript(script) : undefined;
+    const result = commands ? printed(commands, [old], args) : derived([old]);
+    return result.someLines ? derived([old]) : result;
+  };
+  if (args.has('-i')) for (const word of files) editInPlace(call, word, args.value('-i'), change);
   else inputs.push(...(files.length > 0 ? files : ['-']).map((word) => readInput(call, word)));
 
   const follow = (script: string, here: Call): Stream => {
@@ -35,7 +45,6 @@ function sed(call: Call, args: Arguments): Stream {
     if (!commands || extra.length > 0) return derived([...inputs, ...extra]);
     return args.has('-i') ? NOTHING : printed(commands, inputs, args);
   };
-  const inline = isInline ? args.operands.slice(0, 1) : args.values('-e');
   return withProgramText(call, inline, args.values('-f'), follow) ?? derived(inputs);
 }
 

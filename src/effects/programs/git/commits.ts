@@ -225,7 +225,10 @@ function applyPatches(git: Git, args: Arguments): void {
     const path = file === '-' ? undefined : call.resolve(file);
     if (path !== undefined && !path.startsWith('/dev/') && !call.facts.entry(path)) continue;
     // Like a cherry-pick, it only brings back what the repository holds.
-    if (input.ownDiff && !args.has('-p --directory')) continue;
+    if (input.ownDiff && !args.has('-p --directory -R --reverse')) {
+      call.write(base, { how: 'edit', recursive: true, filter: { skipsHidden: true, skipsIgnored: true } });
+      continue;
+    }
     // Only names are taken from it, so it may be a file whose text is not followed elsewhere.
     const text = isWild(input.text) && path !== undefined ? (call.facts.text(path) ?? input.text) : input.text;
     const headers = [...text.matchAll(PATCHED_FILE)];

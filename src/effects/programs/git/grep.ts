@@ -19,7 +19,7 @@ export const GREP: GitCommand = {
     '-A -B -C --after-context --before-context --context': 'text',
     '-m --max-count --max-depth --threads': 'text',
   },
-  optional: { '-O --open-files-in-pager': 'run' },
+  optional: { '-O --open-files-in-pager': 'unknown' },
   inert: true,
   does: grep,
 };

@@ -3,6 +3,7 @@ import { load as parseYaml } from 'js-yaml';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { childOf, upFrom } from '../../../model/paths';
+import { isWild } from '../../../shell/text';
 import type { Call } from '../../call';
 
 export type Table = Record<string, unknown>;
@@ -82,8 +83,10 @@ export function nearest(call: Call, names: string[]): string | undefined {
   return undefined;
 }
 
+/** Undefined too if an earlier command would have changed it in a way that is not known. */
 export function textOf(call: Call, file: string): string | undefined {
-  return call.facts.text(call.resolve(file) ?? file);
+  const text = call.facts.text(call.resolve(file) ?? file);
+  return text === undefined || isWild(text) ? undefined : text;
 }
 
 export function unreadable(call: Call, file: string): undefined {
