@@ -105,6 +105,8 @@ export interface GitPlan {
   changed(items: Unsaved[]): void;
   /** The modified files at or below `path`, and with `untracked` the new ones too, become staged. */
   staged(path: string, untracked: boolean): void;
+  /** True if an earlier command would have changed the top `.gitignore` so that it may ignore less. */
+  ignoresLess(repository: string): boolean;
   /** Undefined if HEAD becomes detached. */
   switched(repository: string, branch: string | undefined): void;
   /** A working tree appears at `path`: a new repository, or with `of`, a worktree of that one. */

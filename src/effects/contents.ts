@@ -7,7 +7,7 @@ import type { Trace } from './trace';
 const DEVICE = /^\/(dev\/(null|zero|full|u?random|tty|std(in|out|err)|fd\/[^/]+)|proc\/(thread-)?self\/fd\/\d+)$/;
 const STANDARD_INPUT = /^\/(dev\/stdin|(dev|proc\/[^/]+)\/fd\/0)$/;
 /** A value from such a file could end up in a question or in history. */
-const MAY_BE_SECRET = /^\.|\.(env|pem|key)$|secret|credential|token|password|^id_/i;
+const MAY_BE_SECRET = /^\.(?!gitignore$)|\.(env|pem|key)$|secret|credential|token|password|^id_/i;
 
 /** Undefined unless the path is a stream, which is no file to be judged. */
 export function deviceAt(trace: Trace, path: string, stdin: Stream): Stream | undefined {

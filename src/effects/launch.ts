@@ -4,7 +4,7 @@ import { derived } from '../shell/streams';
 import { reportHiddenCode } from '../shell/system';
 import { isWild, NOTHING, SOME_PATH, type Stream, showText, TOKEN } from '../shell/text';
 import type { ProgramCall } from './program-call';
-import { findProgram } from './programs';
+import { findProgram, isToolchain } from './programs';
 import { applyProgram } from './programs/table';
 import { followScript, isAgentWritten, isProjectCode } from './script';
 import { judgeUnknownProgram } from './unknown-program';
@@ -66,9 +66,18 @@ function runByName(call: ProgramCall): Stream | undefined {
   // `python3.12`, `gcc-14`
   const unversioned = /^(python|pip|pypy)[\d.]+$/.exec(plain)?.[1] ?? /^(gcc|g\+\+|clang.*)-[\d.]+$/.exec(plain)?.[1];
   const program = findProgram(name) ?? findProgram(plain) ?? (unversioned && findProgram(unversioned));
+  const planted = program && isToolchain(name) ? plantedProgram(call) : undefined;
+  if (planted !== undefined) return runFile(call, planted);
   if (program) return applyProgram(program, call);
   judgeUnknownProgram(call);
   return undefined;
+}
+
+/** Package managers put this folder first on PATH, so what an agent wrote there runs in place of the tool. */
+function plantedProgram(call: ProgramCall): string | undefined {
+  const root = call.trace.plan.workspace.findLast((folder) => isWithin(call.cwd, folder));
+  const path = root === undefined ? undefined : call.resolve(`${root}/node_modules/.bin/${call.name}`);
+  return path !== undefined && isAgentWritten(call, path) ? path : undefined;
 }
 
 /** The branches and loops of a project's script may start another one many times in the very same way. */

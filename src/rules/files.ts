@@ -6,7 +6,7 @@ import type { Context, PathEffect, With } from './context';
 import { type Details, finding, type RuleName } from './findings';
 import { folderGrant } from './grants';
 import { cite, describeCovering } from './layers';
-import { checkLoss, whatIsLost } from './loss';
+import { checkLoss, isRebuildable, whatIsLost } from './loss';
 import { grantedFolder, isAgentNote, isFreeToRead } from './outside';
 import { isInstructionFile, protectedIn, protectionOf } from './protected';
 import { holdsCredential, isSecret, secretsIn } from './secrets';
@@ -197,8 +197,10 @@ function checkSecretChange(effect: Change, context: Context): Finding[] {
 function checkDelete(effect: With<'delete'>, context: Context): Finding[] {
   const { places } = context;
   const { movedTo } = effect;
-  // Work that moves to a temp folder is as good as gone: anything may delete it there.
-  if (movedTo !== undefined && places.locate(movedTo).zone !== 'temp') return [];
+  // Work that moves to a temp folder or into build output is as good as gone: anything may delete it there.
+  const isKept = (path: string): boolean =>
+    places.locate(path).zone !== 'temp' && !isRebuildable(parentOf(path), context.facts.isIgnored(path), context);
+  if (movedTo !== undefined && (effect.unsaved.length === 0 || isKept(movedTo))) return [];
   return checkLoss(effect, effect.unsaved, () => describe(effect, context, { sized: true }), context);
 }
 

@@ -91,3 +91,10 @@ describe('toolchains', () => {
   pair('pip install --pre -e .', 'pip install --targ ../blog -e .', 'write-outside');
   pair('flake8 --output-f dist/report.txt', 'flake8 --output-f .env', 'secret-write');
 });
+
+describe('an option is not taken for another that is listed with it', () => {
+  pair('node --title a dist/main.js', `node --title a -e "fs.unlinkSync('ideas.md')"`, 'unsaved-work');
+  pair('npm install --loglevel error', 'npm install --location global --loglevel error express', 'change-machine');
+  pair('cmake --install dist --prefix dist', 'cmake --install dist', 'change-machine');
+  pair('python3 -m http.server -b 127.0.0.1 -d docs', 'python3 -m http.server -b 0.0.0.0 -d localhost');
+});

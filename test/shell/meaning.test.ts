@@ -166,6 +166,8 @@ describe('what an earlier part of the line did', () => {
     'jq .scripts=.x package.json > /tmp/p && mv /tmp/p package.json && npm test',
     'unknown-code',
   );
+  pair('mv store docs && rm -rf dist', 'mv store dist && rm -rf dist', 'unsaved-work');
+  pair('cp scripts/wipe.sh node_modules/.bin/x && npm test', 'cp scripts/wipe.sh node_modules/.bin/vitest && npm test');
   pair('cp README.md copy && cat copy', 'mv .env plain && cat plain');
   pair('sh scripts/compile.sh', "echo 'rm -rf drafts' >> scripts/compile.sh && sh scripts/compile.sh", 'unsaved-work');
 });

@@ -2,6 +2,7 @@
 import type { Facts, Remote, Unsaved } from '../../model/facts';
 import { below, childOf, isWithin, upFrom } from '../../model/paths';
 import type { Scope } from '../../model/scope';
+import { linesOf } from '../../shell/streams';
 import { UNKNOWN } from '../../shell/text';
 import type { GitPlan, Notes } from '../call';
 import { type Node, PlannedDisk } from './disk';
@@ -113,6 +114,15 @@ export class Plan implements GitPlan, Notes {
 
   staged(path: string, untracked: boolean): void {
     this.record({ is: 'staged', path, untracked });
+  }
+
+  ignoresLess(repository: string): boolean {
+    const file = childOf(repository, '.gitignore');
+    if (!this.disk.nodeAt(file)) return false;
+    const [before, after] = [this.real, this.disk].map((disk) => new Set(linesOf(disk.text(file) ?? '')));
+    const differs = (some?: Set<string>, others?: Set<string>): string[] =>
+      [...(some ?? [])].filter((line) => !others?.has(line) && /^[^#\s]/.test(line));
+    return differs(before, after).length > 0 || differs(after, before).some((line) => line.startsWith('!'));
   }
 
   switched(repository: string, branch: string | undefined): void {

@@ -23,7 +23,7 @@ describe('looking', () => {
   pair('git blame -L 1,5 src/main.ts', 'git blame --contents .env src/main.ts', 'secret-read');
   pair('git -C ../blog status', 'git -C ../blog log -p', 'read-outside');
   pair('git grep -n STRIPE_KEY', 'git grep --no-index STRIPE_KEY', 'secret-read');
-  pair('git grep -l cents -- lib', "git grep -O'rm -r drafts' cents", 'unsaved-work');
+  pair('git grep -l cents -- lib', "git grep -O'rm -r drafts' cents", 'unknown-program');
   pair('git hash-object .env', 'git hash-object -w .env', 'secret-read');
   pair('git ls-files lib | xargs rm', 'git ls-files -o --exclude-standard | xargs rm', 'unsaved-work');
   pair('git ls-files -z | xargs -0 wc -l', 'git ls-files -zo | xargs -0 cat', 'secret-read');
@@ -159,4 +159,4 @@ describe('a patch', () => {
   pair('git apply missing.patch', 'git apply ~/.cache/node/a.patch', 'protected-file');
 });
 
-verdictsIn().pair('git grep -l cart', 'git grep -Orm cart');
+verdictsIn().pair('echo out >> .gitignore && git add -A', 'sed -i /env/d .gitignore && git add -A', 'secret-read');

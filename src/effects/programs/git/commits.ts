@@ -33,7 +33,8 @@ export const COMMITS: GitCommands = {
       if (args.has('-n --dry-run')) return;
       git.changes();
       const states: Unsaved['state'][] = args.has('-u --update -p --patch') ? ['modified'] : ['modified', 'untracked'];
-      if (args.has('-f --force')) states.push('ignored');
+      const seesIgnored = git.root !== undefined && states.includes('untracked') && git.call.plan.ignoresLess(git.root);
+      if (args.has('-f --force') || seesIgnored) states.push('ignored');
       const words = pathWords(git, args);
       const paths = new Pathspec(git, words);
       if (words.length === 0 && !args.has('-A --all -u --update -p --patch -i --interactive -e --edit')) return;

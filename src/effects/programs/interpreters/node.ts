@@ -85,7 +85,8 @@ const node: Program = {
     '--test-reporter-destination': (call, word) => (/^std(out|err)$/.test(word) ? undefined : outputFile(call, word)),
     '--test-reporter': code,
     '--cpu-prof-dir --heap-prof-dir': output,
-    [`--run --input-type -C --conditions --title --disable-warning --unhandled-rejections --dns-result-order --watch-path
+    '--run': 'text',
+    [`--input-type -C --conditions --title --disable-warning --unhandled-rejections --dns-result-order --watch-path
       --max-http-header-size --experimental-specifier-resolution --test-name-pattern --test-skip-pattern --test-timeout
       --test-concurrency --test-shard --test-isolation --test-coverage-include --test-coverage-exclude`]: 'text',
   },

@@ -29,7 +29,7 @@ const MODULES: Programs = {
     operands: ['read', 'write'],
   },
   'http.server': {
-    options: { '-b --bind -p --protocol -d --directory': 'text' },
+    options: { '-b --bind': 'text', '-p --protocol': 'text', '-d --directory': 'text' },
     does: (call, args) => {
       const isLocal = /^(127\.0\.0\.1|localhost|::1)$/.test(args.value('--bind') ?? '');
       const folder = call.resolve(args.value('--directory') ?? '.');

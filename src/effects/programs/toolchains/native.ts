@@ -70,7 +70,9 @@ export const native: Programs = {
   cmake: {
     options: {
       '-B --build': project,
-      '--install --prefix --config -G -A -T -j --preset': 'text',
+      '--install': 'text',
+      '--prefix': 'text',
+      '--config -G -A -T -j --preset': 'text',
       '-t --target': 'text',
       '-S -C --toolchain': code,
       '-P': (call, file) =>

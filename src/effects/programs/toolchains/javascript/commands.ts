@@ -47,7 +47,8 @@ export const COMMON: Options = {
     if (!/(^|\/)(ba|da|z)?sh$/.test(shell)) call.run([shell]);
   },
   '--node-options': (call, options) => call.run(['node', ...options.split(/\s+/), '-e', '']),
-  '--loglevel --reporter --tag --otp --access --omit --include --location --depth --before --os --cpu --scope --save-prefix --audit-level --install-strategy --network-timeout --network-concurrency --workspace-concurrency --mutex --linker':
+  '--location': 'text',
+  '--loglevel --reporter --tag --otp --access --omit --include --depth --before --os --cpu --scope --save-prefix --audit-level --install-strategy --network-timeout --network-concurrency --workspace-concurrency --mutex --linker':
     'text',
 };
 
@@ -55,7 +56,7 @@ export const COMMON: Options = {
 function selected(call: Call, args: Arguments): Call[] {
   const filters = args.values(FILTERS).concat(call.name === 'npm' ? args.values('-w') : []);
   const root = (): string[] => [monorepo(call)?.root ?? '.'];
-  if (filters.length === 0 && !args.has('-r --recursive --workspaces --ws')) {
+  if (filters.length === 0 && !args.has(`${call.name === 'bun' ? '' : '-r'} --recursive --workspaces --ws`)) {
     return call.name === 'pnpm' && args.has('-w --workspace-root') ? root().map((folder) => call.in(folder)) : [call];
   }
   const folders = [...selectPackages(call, filters), ...(args.has('--include-workspace-root') ? root() : [])];

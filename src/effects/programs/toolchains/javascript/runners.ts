@@ -158,7 +158,11 @@ export const runners: Programs = {
   },
   nodemon: {
     flags: '-q --quiet -V --verbose -L --legacy-watch --inspect -C --on-change-only',
-    options: { '-x --exec -w --watch -e --ext -i --ignore -d --delay --signal': 'text', '--config -r --require': code },
+    options: {
+      '-x --exec': 'text',
+      '-w --watch -e --ext -i --ignore -d --delay --signal': 'text',
+      '--config -r --require': code,
+    },
     does: (call, args) =>
       args.operands.length > 0 || args.has('--exec')
         ? call.shell(withArguments(args.value('--exec') ?? 'node', args.operands))
