@@ -90,7 +90,8 @@ export class Desk implements Controls {
   }
 
   sessions(): LiveSession[] {
-    return this.gate.sessions.live().map(({ id, agent, name, scope, lastActive, task, proposal }) => {
+    const listed = this.gate.sessions.live().filter(({ unlisted }) => !unlisted);
+    return listed.map(({ id, agent, name, scope, lastActive, task, proposal }) => {
       return { id, agent, name, workspace: scope.roots, lastActive, task, proposal };
     });
   }

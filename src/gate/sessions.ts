@@ -34,9 +34,11 @@ export interface Caller {
   endsWithProcess?: boolean;
   /** `NAME=value`, in the environment of all that the session's commands start. */
   badge?: string;
+  /** It has done nothing that a task could limit, so it is not offered for one yet. */
+  unlisted?: boolean;
 }
 
-export interface Session extends Conduct, Pick<Caller, 'agent' | 'name' | 'process' | 'endsWithProcess'> {
+export interface Session extends Conduct, Pick<Caller, 'agent' | 'name' | 'process' | 'endsWithProcess' | 'unlisted'> {
   id: string;
   /** Pinned at the first event, so that no later working folder or variable widens it. */
   scope: Scope;
@@ -120,7 +122,7 @@ export class Sessions {
   }
 
   private pin(caller: Caller, windowRoots: string[]): Session {
-    const { session: id, agent, name, process, endsWithProcess } = caller;
+    const { session: id, agent, name, process, endsWithProcess, unlisted } = caller;
     const git = createGitFacts(this.env);
     const cwd = realPath(caller.cwd);
     // The agent's variables may move temp or its own folder, but not the home or the state folder.
@@ -143,6 +145,7 @@ export class Sessions {
       name,
       process,
       endsWithProcess,
+      unlisted,
       descent,
       scope,
       repositories,

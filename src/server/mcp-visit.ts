@@ -2,8 +2,9 @@
 import { type Output, SILENCE } from '../agents/agent';
 import type { Attempt } from '../gate/passage';
 import { changedParts } from '../gate/pins/difference';
-import { PinStore } from '../gate/pins/pin';
-import { toolDefinitions } from '../gate/pins/servers';
+import type { Pin } from '../gate/pins/pin';
+import { proxiedServer, toolDefinitions } from '../gate/pins/servers';
+import type { Site } from '../gate/pins/sources';
 import { ancestry } from '../gate/processes';
 import { reasonFor } from '../gate/reasons';
 import { repositoryFor, type Session } from '../gate/sessions';
@@ -50,15 +51,16 @@ class ProxyCall {
       editorRoots: roots,
       process: pid,
       endsWithProcess: true,
+      unlisted: true,
     });
   }
 
   async serve(): Promise<Ruling> {
     const { cwd } = this;
-    const { query, server } = this.asked;
+    const { query } = this.asked;
     switch (query.type) {
       case 'start':
-        return this.hold(this.own, { kind: 'load', cwd, what: 'server', name: server, command: query.command });
+        return this.start(query.command);
       case 'define':
         return this.define(query.definitions);
       case 'call':
@@ -73,11 +75,19 @@ class ProxyCall {
     }
   }
 
+  /** What is as it was pinned leaves no record, here and below: every start of an agent starts all its servers. */
+  private async start(command: string): Promise<Ruling> {
+    const name = this.asked.server;
+    if (this.unpinned(proxiedServer(name, command, this.site)).length === 0) return { released: true };
+    return this.hold(this.own, { kind: 'load', cwd: this.cwd, what: 'server', name, command });
+  }
+
   private async define(definitions: [string, unknown][]): Promise<Ruling> {
-    if (this.unpinned(definitions).length === 0) return { released: true };
+    const pin = toolDefinitions(this.asked.server, definitions, this.site);
+    if (this.unpinned(pin).length === 0) return { released: true };
     const action = { kind: 'load', cwd: this.cwd, what: 'tools', name: this.asked.server, definitions } as const;
     const ruling = await this.hold(this.own, action);
-    return ruling.released ? ruling : { ...ruling, withheld: this.unpinned(definitions) };
+    return ruling.released ? ruling : { ...ruling, withheld: this.unpinned(pin) };
   }
 
   private async call({ call, tool, input, definition, redefined }: Extract<Query, { type: 'call' }>): Promise<Ruling> {
@@ -95,6 +105,7 @@ class ProxyCall {
       changes = await gate.lapsed(session, this.request.env, attempt, assessment);
       if (changes.length === 0) return this.define([[tool, definition]]);
     }
+    if (caller.unlisted) gate.sessions.update(caller.id, () => ({ unlisted: false }));
     return this.hold(caller, action, { call, changes });
   }
 
@@ -116,18 +127,18 @@ class ProxyCall {
   /** The session of the agent that started the proxy, where its hook has told of one. Its task then holds here too. */
   private caller(): Session {
     const ancestors = [...ancestry(this.request.parent)].map(({ pid }) => pid);
-    const repository = repositoryFor(this.own, this.cwd);
+    const { repository } = this.site;
     const isStarter = (session: Session): boolean =>
       !session.endsWithProcess && ancestors.includes(session.process ?? -1) && session.repositories[0] === repository;
     return this.reception.gate.sessions.live().find(isStarter) ?? this.own;
   }
 
-  private unpinned(definitions: [string, unknown][]): string[] {
-    const { scope } = this.own;
-    const pin = toolDefinitions(this.asked.server, definitions, {
-      scope,
-      repository: repositoryFor(this.own, this.cwd),
-    });
-    return changedParts(new PinStore(scope.stateFolder).find(pin), pin).map(({ name }) => name);
+  private get site(): Site {
+    return { scope: this.own.scope, repository: repositoryFor(this.own, this.cwd) };
+  }
+
+  /** The names of the parts that the user has not allowed as they are. */
+  private unpinned(pin: Pin): string[] {
+    return changedParts(this.reception.gate.pins.find(pin), pin).map(({ name }) => name);
   }
 }

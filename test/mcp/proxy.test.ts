@@ -34,6 +34,7 @@ test('a server starts only once it is allowed, and then starts and lists with no
 
   await notes.connect();
   expect(await notes.names()).toEqual(NAMES);
+  expect([world.events('action').length, world.controls.sessions()]).toEqual([2, []]);
   const starts = notes.log('start');
   expect(starts[0]?.token).toBe('made-up');
   await notes.close();
@@ -122,6 +123,7 @@ test('"always" for a tool leaves the paths and hosts in its arguments to be judg
   expect(await notes.call('write_file', { path: `${world.stateFolder}/grants.json` })).toContain('the rules deny it');
   expect(notes.log('call')).toHaveLength(2);
   expect(world.events('result')).toHaveLength(2);
+  expect(world.controls.sessions()).toMatchObject([{ name: 'The client of notes' }]);
 });
 
 test('a resource that is a file is judged as a read', async ({ world, notes }) => {
