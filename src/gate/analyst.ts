@@ -14,7 +14,7 @@ import type { Pin } from './pins/pin';
 import { PIN_FACTS, type Standing } from './pins/uses';
 import { type PromptReading, readPrompt } from './prompt';
 import type { Session } from './sessions';
-import { runsUnseenCode } from './unseen-code';
+import { runsUnseenCode, usesToolUnknowably } from './unseen-code';
 
 interface Surroundings {
   session: Session;
@@ -45,6 +45,7 @@ export interface Assessment {
   /** What an approval would pin. */
   pins?: Pin[];
   runsUnseenCode?: boolean;
+  usesToolUnknowably?: boolean;
   /** `automatic`: it passes because it will run confined. */
   confinement?: 'automatic' | 'offered';
   cannotConfine?: string;
@@ -80,6 +81,7 @@ export const ANALYSIS_JOBS = {
       deletes,
       pins: judged.pins,
       runsUnseenCode: runsUnseenCode(verdict.effects, session.scope.roots, facts),
+      usesToolUnknowably: usesToolUnknowably(verdict.effects),
     };
   },
 

@@ -34,7 +34,9 @@ export async function withConfinement(assessment: Assessment, { automatic, whyNo
       ? adding(finding('not-confined', `It cannot run confined. ${cannotConfine}`))
       : { ...assessment, cannotConfine };
   }
-  if (!isWanted || asking.some(({ rule }) => !ANSWERED_BY_SANDBOX.includes(rule))) {
+  const isAnswered = ({ rule }: Finding): boolean =>
+    ANSWERED_BY_SANDBOX.includes(rule) && !assessment.usesToolUnknowably;
+  if (!isWanted || !asking.every(isAnswered)) {
     return { ...assessment, confinement: 'offered' };
   }
   const outside = effects.find(({ kind }) => NEEDS_OUTSIDE.includes(kind));

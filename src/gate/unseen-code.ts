@@ -1,5 +1,6 @@
 /** Tells the actions whose effects are not all that they may do: those that run project code or unknown code. */
 import { resolve } from 'node:path';
+import { findProgram } from '../effects/programs';
 import { byName } from '../effects/programs/spellings';
 import { TOOLCHAINS } from '../effects/programs/toolchains';
 import { layoutAt } from '../host/git/layout';
@@ -31,6 +32,18 @@ export function runsUnseenCode(effects: Effect[], roots: string[], facts: RuleFa
       effect.kind === 'unknown' ||
       effect.origin.inProjectCode ||
       (effect.kind === 'run' && (loadsCode(effect.argv[0] ?? '') || runsGitHook(effect.argv, roots, facts))),
+  );
+}
+
+/** An unknown option or variable of `tar` or `git` is likely to change the workspace, which no sandbox protects. */
+export function usesToolUnknowably(effects: Effect[]): boolean {
+  const isPlainTool = ([program = '']: string[]): boolean =>
+    findProgram(programName(program)) !== undefined && !loadsCode(program);
+  const spansOfCode = new Set(
+    effects.flatMap((effect) => (effect.kind === 'run' && !isPlainTool(effect.argv) ? `${effect.origin.span}` : [])),
+  );
+  return effects.some(
+    ({ kind, origin }) => kind === 'unknown' && !origin.inProjectCode && !spansOfCode.has(`${origin.span}`),
   );
 }
 

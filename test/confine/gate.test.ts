@@ -59,11 +59,24 @@ test('with the setting, project code and unknown code run confined with no quest
   world,
 }) => {
   world.controls.setConfining(true);
-  for (const command of ['npm test', 'cargo build', './scripts/compile.sh', 'frob']) {
+  for (const command of [
+    'npm test',
+    'cargo build',
+    './scripts/compile.sh',
+    'frob',
+    'timeout 5 frob | sort',
+    'python3 -c "exec(input())"',
+  ]) {
     expect((await substituted(world.propose(command))).command).toContain(' run --for ');
   }
   expect((await world.propose('git status')).stdout).toBe('');
-  for (const command of ['frob; rm ideas.md', 'rm -r "$(frob)"', 'npm test && git push']) {
+  for (const command of [
+    'frob; rm ideas.md',
+    'rm -r "$(frob)"',
+    'npm test && git push',
+    'TAR_OPTIONS=--remove-files tar -cf a.tar drafts',
+    'git frobnicate',
+  ]) {
     expect(await world.fate(world.propose(command)), command).toBe('asks');
   }
   await world.window.close();
