@@ -67,10 +67,13 @@ __scopegate_receive() {
 
 # True while some editor or package that installed these files is still there, in any version.
 __scopegate_is_installed() {
-  local record prefix folder
+  local record prefix folder removed
   for record in "$__scopegate_home"/installs/*; do
     [[ -f $record ]] && builtin read -r prefix <"$record" || continue
-    for folder in "$prefix"*; do [[ -d $folder ]] && return 0; done
+    # The editor lists there what it has uninstalled, and deletes it at its next start.
+    removed=
+    [[ -r ${prefix%/*}/.obsolete ]] && builtin read -r removed <"${prefix%/*}/.obsolete"
+    for folder in "$prefix"*; do [[ -d $folder && $removed != *"\"${folder##*/}\":true"* ]] && return 0; done
   done
   return 1
 }

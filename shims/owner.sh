@@ -122,5 +122,6 @@ __scopegate_report_start() {
   text=${text//;/"$slash"x3b}
   text=${text//[$'\r\n']/"$slash"x0a}
   text=${text//$'\t'/"$slash"x09}
-  builtin printf '\e]633;E;%s\a\e]633;C\a' "${text//[[:cntrl:]]/}" >&2
+  # Without its nonce the editor reads the command from the screen instead.
+  builtin printf '\e]633;E;%s;%s\a\e]633;C\a' "${text//[[:cntrl:]]/}" "${__vsc_nonce-}" >&2
 }

@@ -3,7 +3,7 @@
  * Each file is replaced in one step, and a running shell never reads half of one.
  */
 import { readFileSync, rmSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { quote } from '../agents/quoting';
 import { powerShellTable, shellTable } from '../agents/shell-table';
 import { codeOf, unlessMissing } from '../host/errors';
@@ -55,7 +55,11 @@ export function install(stateFolder: string, packageRoot: string, env: Environme
 export function isInstalled(stateFolder: string): boolean {
   return filesIn(join(stateFolder, 'installs')).some((record) => {
     const prefix = readFileSync(record, 'utf8').trimEnd();
-    return filesIn(dirname(prefix)).some((folder) => portablePath(folder).startsWith(prefix));
+    // The editor lists there what it has uninstalled, and deletes it at its next start.
+    const removed = unlessMissing(() => readFileSync(join(dirname(prefix), '.obsolete'), 'utf8')) ?? '';
+    return filesIn(dirname(prefix)).some(
+      (folder) => portablePath(folder).startsWith(prefix) && !removed.includes(`"${basename(folder)}":true`),
+    );
   });
 }
 
