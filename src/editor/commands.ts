@@ -77,13 +77,3 @@ export function registerCommands(parts: Parts, log: Log): vscode.Disposable {
     ),
   );
 }
-
-/** While the gate cannot start, each command says why, where the editor would only say that it does not exist. */
-export function registerStandIns(context: vscode.ExtensionContext, log: Log, error: unknown): vscode.Disposable {
-  const contributed: { command: string }[] = context.extension.packageJSON.contributes.commands;
-  return vscode.Disposable.from(
-    ...contributed
-      .filter(({ command }) => command !== 'scopegate.showLog')
-      .map(({ command }) => vscode.commands.registerCommand(command, () => log.tell(error))),
-  );
-}

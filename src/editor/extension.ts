@@ -6,8 +6,10 @@ import type { Question } from '../model/question';
 import type { GateWindow } from '../server/face';
 import { Agents } from './agents/index';
 import { offerCommandInTerminals } from './command-line';
-import { registerCommands, registerStandIns } from './commands';
+import { registerCommands } from './commands';
 import { followConfineSetting } from './confining';
+import { standIn } from './failure';
+import { welcomeOnce } from './first-run';
 import { openGate, reportWindow } from './gate-window';
 import { showLocks } from './locks';
 import { Log } from './log';
@@ -17,7 +19,7 @@ import { logQuestions } from './questions/logging';
 import { raiseSystemNotices } from './questions/system-notice';
 import { Toasts } from './questions/toasts';
 import { Rules } from './rules/index';
-import { showFailure, showStatus } from './status-bar';
+import { showStatus } from './status-bar';
 import { injectShims, Terminals } from './terminals';
 
 let running: GateWindow | undefined;
@@ -28,11 +30,11 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   try {
     running = await openGate(context, log);
   } catch (error) {
-    log.tell(error);
-    context.subscriptions.push(showFailure(), registerStandIns(context, log, error));
+    context.subscriptions.push(standIn(context, log, error));
     return;
   }
   wire(context, running, log);
+  welcomeOnce(context.globalState).catch(log.fault);
 }
 
 export async function deactivate(): Promise<void> {

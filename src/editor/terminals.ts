@@ -1,4 +1,6 @@
 /** Gets the shims into new terminals, and lets a person say whose a terminal is. */
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { hasAgentMarker } from '../agents';
 import type { Coverage } from '../model/panel';
@@ -19,6 +21,11 @@ export function injectShims(collection: vscode.EnvironmentVariableCollection, en
   const afterRcFiles = { applyAtProcessCreation: false, applyAtShellIntegration: true };
   collection.prepend('PROMPT_COMMAND', environment.promptCommand, afterRcFiles);
   Object.assign(process.env, environment.host);
+}
+
+/** The editor remembers the variables of an earlier start. With no shim behind them, zsh would skip the user's own files. */
+export function dropMissingShims(collection: vscode.EnvironmentVariableCollection): void {
+  if (!existsSync(join(collection.get('ZDOTDIR')?.value ?? '', '.zshenv'))) collection.clear();
 }
 
 export class Terminals implements vscode.Disposable {

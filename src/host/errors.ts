@@ -3,6 +3,7 @@ const CAUSES: Record<string, string> = {
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk quota is used up',
   EROFS: 'the disk is read-only',
+  ENOTDIR: 'a file is in the place of a folder',
   EACCES: 'permission is denied',
   EPERM: 'permission is denied',
 };

@@ -52,6 +52,7 @@ export interface EditorCalls {
   answer(question: string, answer: Answer): void;
   showHeldEdit(question: string): void;
   changeMode(): void;
+  getStarted(): void;
   editTask(session: string): void;
   useProposal(session: string): void;
   dismissProposal(session: string): void;

@@ -19,7 +19,7 @@ async function work() {
   const terminal = vscode.window.createTerminal({
     name: 'Demo agent',
     shellPath: process.platform === 'darwin' ? 'zsh' : 'bash',
-    env: { SCOPEGATE_AGENT: 'Demo agent', GIT_PAGER: 'cat' },
+    env: { SCOPEGATE_AGENT: 'Demo', GIT_PAGER: 'cat' },
     isTransient: true,
   });
   terminal.show();

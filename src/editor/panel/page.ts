@@ -23,3 +23,13 @@ export function panelPage(folder: string, origin: string, name: 'panel' | 'sheet
 <body><main></main><script nonce="${nonce}" src="${folder}/${name}.js"></script></body>
 </html>`;
 }
+
+/** A page of plain text, with no script. */
+export function messagePage(paragraphs: string[]): string {
+  const escaped = paragraphs.map((text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;'));
+  return `<!DOCTYPE html>
+<html lang="en">
+<head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="default-src 'none'"></head>
+<body><p>${escaped.join('</p><p>')}</p></body>
+</html>`;
+}

@@ -8,6 +8,7 @@ import { count } from '../../model/narration';
 import type { Coverage, PanelCalls, PanelState } from '../../model/panel';
 import type { Question } from '../../model/question';
 import type { Problem } from '../../model/timeline';
+import { showWalkthrough } from '../first-run';
 import { lock, unlock } from '../locks';
 import { changeMode, describeMode } from '../modes';
 import { answer } from '../questions/answers';
@@ -131,6 +132,7 @@ export class Panel {
       answer: (id, given) => withQuestion(id, (question) => answer(controls, question, given)),
       showHeldEdit: (id) => withQuestion(id, showEdit),
       changeMode: () => changeMode(controls),
+      getStarted: showWalkthrough,
       editTask: (session) => editTask(controls, session),
       useProposal: async (session) => {
         const proposal = controls.sessions().find(({ id }) => id === session)?.proposal;

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { PanelState } from '../../model/panel';
 import type { Query } from '../../model/timeline';
-import { call, listen, useAnswer } from '../host';
+import { act, call, listen, useAnswer } from '../host';
 import { Icon, Link } from '../parts';
 import { FilterBar, type Filters, queryFor } from './filters';
 import { Results } from './results';
@@ -68,6 +68,7 @@ function Sessions({ query, state, onClear }: { query: Query; state: PanelState; 
           a way to undo it.
         </p>
         <p class="muted">Your own terminals are never held or recorded.</p>
+        <Link onClick={() => act('getStarted')}>Take the tour</Link>
       </div>
     );
   }
