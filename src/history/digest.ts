@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import type { Change, EventOf, HistoryEvent } from '../model/event';
-import { isFileChange, oneLine } from '../model/narration';
+import { actionText, isFileChange, oneLine } from '../model/narration';
 import type { SessionSummary } from '../model/timeline';
 import { sameState } from './blobs';
 import { readCache, writeCache } from './caches';
@@ -95,6 +95,7 @@ function absorb({ summary, subagents, files }: Digest, event: HistoryEvent): voi
       break;
     case 'action':
       summary.actions++;
+      summary.opening ??= oneLine(actionText(event.action, summary.roots), 200);
       summary.ended = false;
       if (event.verdict.decision === 'ask') summary.questions++;
       break;

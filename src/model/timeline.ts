@@ -11,6 +11,8 @@ export interface SessionSummary {
   ended: boolean;
   /** The first prompt, shortened. */
   title?: string;
+  /** The first action, which tells sessions apart where an agent reports no prompts. */
+  opening?: string;
   task?: Task;
   actions: number;
   questions: number;

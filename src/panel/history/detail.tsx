@@ -1,6 +1,7 @@
 /** An action in full: what it was, who decided and why, what led to it, and what it changed. */
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { Effect } from '../../model/effect';
 import {
   actionText,
   blockedText,
@@ -34,7 +35,7 @@ export function Detail({ row, roots }: { row: ActionRow; roots: string[] }): VNo
   const { findings, effects, score, omitted } = rechecks.at(-1)?.verdict ?? judged.verdict;
   const command = action.kind === 'command' ? action.command : undefined;
   const held = findings.filter((finding) => finding.score >= ASK_FROM);
-  const told = [...new Set(effects.map((effect) => effectText(effect, roots)))];
+  const told = [...new Set(worthTelling(effects).map((effect) => effectText(effect, roots)))];
   const facts = [
     new Date(judged.time).toLocaleTimeString(),
     result?.milliseconds !== undefined && duration(result.milliseconds),
@@ -127,7 +128,12 @@ export function Detail({ row, roots }: { row: ActionRow; roots: string[] }): VNo
       )}
       <div class="footer">
         {ran && (result ? result.changes.some((change) => !change.surprise) : snapshot) && (
-          <UndoLink target={{ session: row.session, id: row.id }} roots={roots} label="Undo…" />
+          <UndoLink
+            target={{ session: row.session, id: row.id }}
+            roots={roots}
+            label="Undo…"
+            done={row.undone === 'wholly'}
+          />
         )}
         <code class="muted small id" title="The action's id, for scopegate undo">
           {row.id}
@@ -135,6 +141,12 @@ export function Detail({ row, roots }: { row: ActionRow; roots: string[] }): VNo
       </div>
     </div>
   );
+}
+
+/** That `rm a` runs rm goes without saying, unless it is all that there is to say. */
+function worthTelling(effects: Effect[]): Effect[] {
+  const telling = effects.filter(({ kind, origin }) => kind !== 'run' || origin.via.length > 0);
+  return telling.length > 0 ? telling : effects;
 }
 
 function Part({ title, children }: { title: string; children: ComponentChildren }): VNode {

@@ -19,7 +19,7 @@ interface Props {
 }
 
 export function Session({ summary, state, isLatest }: Props & { isLatest: boolean }): VNode {
-  const { id, agent, title, lastActive, actions, questions, refused, changedFiles } = summary;
+  const { id, agent, title, opening, lastActive, actions, questions, refused, changedFiles } = summary;
   const live = state.live.find((session) => session.id === id);
   const task = live ? live.task : summary.task;
   const counts = [
@@ -44,8 +44,13 @@ export function Session({ summary, state, isLatest }: Props & { isLatest: boolea
           <Text>{title}</Text>
         </span>
       )}
+      {!title && opening && (
+        <span class="clip mono when-folded">
+          <Text>{opening}</Text>
+        </span>
+      )}
       {task && (
-        <span class="muted small clip task">
+        <span class="muted small clip when-folded">
           Task: <Text>{task.paths.join(', ')}</Text>
         </span>
       )}

@@ -104,7 +104,7 @@ function UndoView({
   return (
     <Fold id={id} class="action" label={label}>
       <div class="detail">
-        <UndoLink target={{ session, id }} roots={roots} label="Take back this undo…" />
+        <UndoLink target={{ session, id }} roots={roots} label="Take back this undo…" done={undone === 'wholly'} />
       </div>
     </Fold>
   );

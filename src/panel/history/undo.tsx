@@ -13,13 +13,16 @@ interface Props {
   roots: string[];
 }
 
-export function UndoLink({ label, ...props }: Props & { label: string }): VNode {
+/** Once it is `done` the link goes, while the box stays to say what happened. */
+export function UndoLink({ label, done, ...props }: Props & { label: string; done: boolean }): VNode {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <Link icon="discard" onClick={() => setOpen(!open)}>
-        {label}
-      </Link>
+      {!done && (
+        <Link icon="discard" onClick={() => setOpen(!open)}>
+          {label}
+        </Link>
+      )}
       {open && <UndoBox {...props} onClose={() => setOpen(false)} />}
     </>
   );
@@ -35,7 +38,8 @@ export function UndoBox({ target, roots, onClose }: Props & { onClose(): void })
   useLayoutEffect(() => box.current?.focus(), [outcome === undefined]);
 
   const close = (): void => {
-    opener.current?.focus();
+    const row = box.current?.closest('.inside')?.previousElementSibling as HTMLElement | undefined;
+    (opener.current?.isConnected ? opener.current : row)?.focus();
     onClose();
   };
   const carryOut = async (): Promise<void> => {
