@@ -18,9 +18,10 @@ function commandLine(editor, profile, args) {
 /** With an empty gallery code-server looks nothing up. */
 const environment = (profile) => ({ ...profile.env, EXTENSIONS_GALLERY: '{}' });
 
-/** Installs the .vsix, and beside it the plain extension in the folder `helper`, if any. */
+/** Installs the .vsix, and the plain extension in the folder `helper`. Either may be left out. */
 export function installExtensions(editor, profile, vsix, helper) {
   if (helper) cpSync(helper, join(profile.extensions, 'helper'), { recursive: true });
+  if (!vsix) return;
   const [program, args] = commandLine(editor, profile, ['--install-extension', vsix]);
   run(program, args, { env: environment(profile), stdio: ['ignore', 'ignore', 'inherit'] });
 }

@@ -1,6 +1,6 @@
 /** A throwaway home with its own editor settings and extensions. Nothing of the real home reaches an editor. */
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { tmpdir, userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
 import { run } from '../run.mjs';
 
@@ -31,10 +31,12 @@ const CALM = {
   'terminal.integrated.defaultProfile.linux': 'bash',
 };
 
-export function createProfile(settings = {}) {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'scopegate-')));
+export function createProfile(settings = {}, prefix = 'scopegate-') {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), prefix)));
   const [home, userData, extensions, temp] = ['home', 'data', 'extensions', 'tmp'].map((name) => join(root, name));
   for (const folder of [home, extensions, temp]) mkdirSync(folder);
+  // VS Code 1.114 starts zsh without shell integration unless this folder is there already.
+  mkdirSync(join(temp, `${userInfo().username}-code-server-zsh`));
   writeFiles(userData, { 'User/settings.json': JSON.stringify({ ...CALM, ...settings }, null, 2) });
   const kept = KEPT.filter((name) => process.env[name]).map((name) => [name, process.env[name]]);
   const folders = { HOME: home, USERPROFILE: home, TMPDIR: temp, TEMP: temp };

@@ -5,13 +5,6 @@ import { expect } from 'vitest';
 import { writeFiles } from '../../scripts/editor/profile.mjs';
 import { test } from '../support/editor/editor';
 import { recordsOf } from '../support/editor/history';
-import type { Window } from '../support/editor/window';
-
-async function fromExplorer(window: Window, file: string, item: string): Promise<void> {
-  await window.command('workbench.view.explorer');
-  await window.page.locator('.explorer-folders-view').getByText(file, { exact: true }).click({ button: 'right' });
-  await window.chooseFromMenu(item);
-}
 
 test('each mode shows in the status bar, and does what it says', async ({ editor, window }) => {
   const terminal = await window.terminal();
@@ -41,7 +34,7 @@ test('each mode shows in the status bar, and does what it says', async ({ editor
 test("a file is locked and unlocked from the Explorer's menu", async ({ editor, window }) => {
   const terminal = await window.terminal();
   const badge = window.page.locator('.explorer-folders-view [aria-label*="Locked against agents"]');
-  await fromExplorer(window, 'README.md', 'Lock Against Agents');
+  await window.fromExplorer('README.md', 'Lock Against Agents');
   await badge.waitFor();
   expect(await terminal.run('echo locked >> README.md')).toMatchObject({
     exitCode: 126,
@@ -49,7 +42,7 @@ test("a file is locked and unlocked from the Explorer's menu", async ({ editor, 
   });
   await window.screenshot('locked');
 
-  await fromExplorer(window, 'README.md', 'Unlock for Agents');
+  await window.fromExplorer('README.md', 'Unlock for Agents');
   await window.confirm('Unlock');
   await badge.waitFor({ state: 'detached' });
   expect(await terminal.run('echo free >> README.md')).toMatchObject({ exitCode: 0 });
@@ -61,7 +54,7 @@ test("a task is set from the Explorer's menu, widened by an answer, and cleared"
   await (await window.terminal()).run('true');
   const terminal = await window.terminal({ env: { ROO_ACTIVE: 'true' } });
   await terminal.run('true');
-  await fromExplorer(window, 'docs', 'Limit the Agent');
+  await window.fromExplorer('docs', 'Limit the Agent');
   await window.pick('Roo');
   await window.taskItem.getByText('docs/**').waitFor();
   expect(await terminal.run('touch docs/in-task.md')).toMatchObject({ exitCode: 0 });
@@ -88,18 +81,19 @@ test('a rules file loosens once it is accepted, and a broken one is reported and
   window,
 }) => {
   const rules = (text: string) => writeFiles(editor.workspace, { '.scopegate.json': text });
+  const press = (name: string) => window.sheet.getByRole('button', { name }).click();
   writeFiles(editor.home, { 'code/shared/a.txt': 'shared text' });
   const terminal = await window.terminal();
 
   rules('{ "allow": { "read": ["../shared/**"] }, "deny": { "write": ["frozen"] } }');
   await window.answer('gives agents more room', 'Review');
-  expect(await window.dialog.innerText()).toContain('Adds allow read: ../shared/**');
-  await window.confirm('Not Now');
+  await window.sheet.getByText('../shared/**').first().waitFor();
+  await press('Not Now');
   const call = terminal.run('cat ../shared/a.txt');
   await window.answer('shared/a.txt', 'Deny');
   await call;
   await window.command('scopegate.reviewRules');
-  await window.confirm('Accept');
+  await press('Accept');
   await window.toast('The new rules are in force').waitFor();
   expect((await terminal.run('cat ../shared/a.txt')).output).toContain('shared text');
 
@@ -110,8 +104,8 @@ test('a rules file loosens once it is accepted, and a broken one is reported and
 
   rmSync(join(editor.workspace, '.scopegate.json'));
   await window.answer('gives agents more room', 'Review');
-  expect(await window.dialog.innerText()).toContain('Drops deny write: frozen');
-  await window.confirm('Accept');
+  await window.sheet.getByText('frozen').first().waitFor();
+  await press('Accept');
 });
 
 test('the rules file gets completions from its schema', async ({ editor, window }) => {

@@ -1,5 +1,5 @@
 /** The editor's own Copilot agent, with a scripted model in place of a real one. No account or network is involved. */
-import { expect } from 'vitest';
+import { vi } from 'vitest';
 import type { Window } from './window';
 
 export type ToolCall = [tool: string, input: object];
@@ -10,7 +10,7 @@ export async function enableCopilot(window: Window): Promise<void> {
   if (!(await isPresent())) {
     await window.configure('chat.disableAIFeatures', true);
     await window.configure('chat.disableAIFeatures', false);
-    await expect.poll(isPresent).toBe(true);
+    await vi.waitUntil(isPresent, { timeout: 60_000, interval: 200 });
   }
   await window.run(async (vscode, state) => {
     if (state.model) return;

@@ -21,6 +21,8 @@ const SETTINGS = {
   'workbench.reduceMotion': 'on',
   'workbench.colorTheme': 'Default Dark Modern',
   'terminal.integrated.confirmOnKill': 'never',
+  // As on the desktop.
+  'files.autoSave': 'off',
 };
 
 const PROJECT = {
@@ -32,15 +34,30 @@ const PROJECT = {
 
 export type Editor = Awaited<ReturnType<typeof startEditor>>;
 
+interface Options {
+  /** `quick` is the older release, which has no Copilot. */
+  release?: 'full' | 'quick';
+  /** False leaves it to the test to install Scopegate. */
+  installed?: boolean;
+  /** The start of the name of the folder that holds the home, the workspace and the extensions. */
+  prefix?: string;
+}
+
 /** An editor of a test's own, which it must `stop`. Most tests should take the shared one from `test`. */
-export async function startEditor(settings: Record<string, unknown> = {}) {
-  const profile = createProfile({ ...SETTINGS, ...settings });
+export async function startEditor(settings: Record<string, unknown> = {}, options: Options = {}) {
+  const { release = 'full', installed = true, prefix } = options;
+  const profile = createProfile({ ...SETTINGS, ...settings }, prefix);
   const { home } = profile;
   const [workspace, outside] = [join(home, 'code/app'), join(home, 'code/other')];
   createRepository(profile, workspace, PROJECT);
   writeFiles(outside, { 'notes.txt': 'Not part of the app.\n' });
   writeFiles(home, { '.bashrc': "PS1='\\W \\$ '\n", '.zshrc': "PS1='%1~ %# '\n" });
-  installExtensions(setup.editors.full, profile, setup.vsix, join(import.meta.dirname, 'driver'));
+  installExtensions(
+    setup.editors[release],
+    profile,
+    installed ? setup.vsix : undefined,
+    join(import.meta.dirname, 'driver'),
+  );
 
   const hosts = await listenForHosts();
   /** First on the editor's PATH. */
@@ -48,7 +65,7 @@ export async function startEditor(settings: Record<string, unknown> = {}) {
   mkdirSync(bin);
   profile.env.PATH = bin + delimiter + profile.env.PATH;
   profile.env.SCOPEGATE_TEST_DRIVER = String(hosts.port);
-  const workbench = await startWorkbench(setup.editors.full, profile);
+  const workbench = await startWorkbench(setup.editors[release], profile);
   const stop = async () => {
     await workbench.stop();
     hosts.close();
@@ -72,6 +89,7 @@ export async function startEditor(settings: Record<string, unknown> = {}) {
       cwd: workspace,
       env: profile.env,
       encoding: 'utf8',
+      maxBuffer: 2 ** 28,
     });
   return {
     profile,

@@ -10,7 +10,7 @@ export type InHost<Args extends unknown[], Result> = (api: typeof vscode, state:
 
 export class Host {
   private readonly replies = new EventEmitter().setMaxListeners(0);
-  private readonly gone: Promise<{ error: string }[]>;
+  readonly gone: Promise<{ error: string }[]>;
   private calls = 0;
 
   constructor(private readonly socket: Socket) {

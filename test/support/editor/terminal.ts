@@ -53,7 +53,7 @@ export class Terminal {
           for await (const data of execution.read()) output += data;
         })();
         const exitCode = await new Promise<number | undefined>((resolve, reject) => {
-          const timer = setTimeout(() => reject(new Error(`The call hangs: ${line}\n${output}`)), 90_000);
+          const timer = setTimeout(() => reject(new Error(`The call hangs: ${line}\n${output}`)), 60_000);
           const listener = vscode.window.onDidEndTerminalShellExecution((event) => {
             if (event.execution !== execution) return;
             clearTimeout(timer);

@@ -1,5 +1,6 @@
 /** One window of a real editor: its page for clicks and screenshots, and its extension host for the API. */
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
 import { expect } from 'vitest';
 import { ROOT } from '../../../scripts/run.mjs';
@@ -89,7 +90,7 @@ export class Window {
   async setFocused(focused: boolean): Promise<void> {
     await this.page.evaluate((value) => {
       document.hasFocus = () => value;
-      dispatchEvent(new Event(value ? 'focus' : 'blur'));
+      document.dispatchEvent(new Event('visibilitychange'));
     }, focused);
     await expect.poll(() => this.run((vscode) => vscode.window.state.focused)).toBe(focused);
   }
@@ -108,6 +109,12 @@ export class Window {
     await this.page.getByRole('menuitem', { name }).click({ delay: 200 });
   }
 
+  async fromExplorer(file: string, item: string): Promise<void> {
+    await this.command('workbench.files.action.focusFilesExplorer');
+    await this.page.locator('.explorer-folders-view').getByText(file, { exact: true }).click({ button: 'right' });
+    await this.chooseFromMenu(item);
+  }
+
   get statusBar(): Locator {
     return this.page.locator('.statusbar-item[id="scopegate.scopegate.gate"]');
   }
@@ -123,15 +130,39 @@ export class Window {
 
   /** The side panel's page, once it is open. */
   get panel(): FrameLocator {
-    return this.page
-      .frameLocator('iframe.webview[src*="extensionId=scopegate.scopegate"]')
-      .frameLocator('#active-frame');
+    return this.webview('[src*="purpose=webviewView"]');
+  }
+
+  /** The page that previews a change to the rules. */
+  get sheet(): FrameLocator {
+    return this.webview(':not([src*="purpose=webviewView"])');
+  }
+
+  private webview(which: string): FrameLocator {
+    const frame = `iframe.webview[src*="extensionId=scopegate.scopegate"]${which}`;
+    return this.page.frameLocator(frame).frameLocator('#active-frame');
   }
 
   async reload(): Promise<void> {
+    // The editor saves its list of terminals half a second after the last change, and gives no sign of it.
+    await sleep(1500);
     const host = this.nextHost();
     await this.command('workbench.action.reloadWindow').catch(() => {});
     await this.attach(host);
+  }
+
+  /** The editor starts another by itself. */
+  async killHost(): Promise<void> {
+    const host = this.nextHost();
+    await this.run(() => process.kill(process.pid, 'SIGKILL')).catch(() => {});
+    await this.attach(host);
+  }
+
+  /** It waits for the extension host to end, which would otherwise stay for the page to come back. */
+  async close(): Promise<void> {
+    await this.run((vscode) => vscode.window.terminals.map((terminal) => terminal.dispose()));
+    await this.page.close({ runBeforeUnload: true });
+    await this.host.gone;
   }
 
   screenshot(name: string): Promise<void> {
@@ -152,8 +183,14 @@ export class Window {
     }
     await this.run(async (vscode) => {
       for (const terminal of vscode.window.terminals) terminal.dispose();
-      const closing = ['workbench.action.closeQuickOpen', 'workbench.action.closeAllEditors', 'notifications.clearAll'];
-      for (const id of closing) await vscode.commands.executeCommand(id);
+      await vscode.commands.executeCommand('workbench.action.closeQuickOpen');
+      // Closing an unsaved file would ask what to do with it.
+      const isUnsaved = () => vscode.window.tabGroups.all.some(({ tabs }) => tabs.some((tab) => tab.isDirty));
+      for (let left = 20; left > 0 && isUnsaved(); left--) {
+        await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+      }
+      await vscode.commands.executeCommand('workbench.action.closeAllEditors');
+      await vscode.commands.executeCommand('notifications.clearAll');
     });
   }
 }
