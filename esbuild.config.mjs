@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
 import { noticesFor } from './scripts/notices.mjs';
 
@@ -20,7 +20,11 @@ const forNode = {
 };
 
 await ship({ ...forNode, entryPoints: { cli: 'src/cli/entry.ts' }, banner: { js: '#!/usr/bin/env node' } });
-await ship({ ...forNode, entryPoints: { commands: 'src/cli/main.ts' }, outExtension: { '.js': '.cjs' } });
+await ship({
+  ...forNode,
+  entryPoints: { commands: 'src/cli/main.ts', run: 'src/cli/run.ts' },
+  outExtension: { '.js': '.cjs' },
+});
 await ship({ ...forNode, entryPoints: { extension: 'src/editor/extension.ts' }, external: ['vscode'] });
 await ship({ ...forNode, entryPoints: { mcp: 'src/mcp/proxy.ts' }, outExtension: { '.js': '.cjs' } });
 await ship({ ...forNode, entryPoints: { uninstall: 'src/editor/uninstall.ts' } });
@@ -40,6 +44,8 @@ await ship({
   logLevel: 'warning',
 });
 
+// `scopegate run` leaves this, and it is of no use on another machine.
+await rm('dist/run.cjs.cache', { force: true });
 await writeFile('THIRD-PARTY-NOTICES.md', noticesFor(metafiles));
 
 // The JSON schema of rules files comes from their zod schema.

@@ -18,6 +18,7 @@ const PROGRAM = 0o700;
 const COPIES: [from: string, to: string, mode?: number][] = [
   ['dist/mcp.cjs', 'bin/mcp.cjs'],
   ['dist/commands.cjs', 'bin/commands.cjs'],
+  ['dist/run.cjs', 'bin/run.cjs'],
   ['dist/cli.js', 'bin/scopegate.cjs'],
   ['shims/channel.sh', 'shims/channel.sh'],
   ['shims/owner.sh', 'shims/owner.sh'],

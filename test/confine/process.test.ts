@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { expect } from 'vitest';
-import { confined, scopegate, test } from '../support/confine/test';
+import { confined, scopegate, test, textOf } from '../support/confine/test';
 
 test('input, output, arguments, folder and exit code are as they would be', async ({ world }) => {
   const args = ['run', 'sh', '-c', 'cat; pwd; printf "[%s]" "$@" >&2; exit 7', 'sh', '--help', '', "a 'b'\né"];
@@ -53,6 +53,17 @@ test('on a terminal, it has the terminal and gets Ctrl+C once', async ({ world }
   await once(running.child.stdout, 'data');
   running.child.stdin.write('\x03');
   expect(stripVTControlCharacters((await running).stdout)).toMatch(/ready true true\s.*got 1\s/s);
+});
+
+test('its bytecode is kept, and is not used once the bundle has changed', async ({ world }) => {
+  const bin = join(world.stateFolder, 'bin');
+  const complaint = async () => (await world.spawn(join(bin, 'scopegate'), ['run'])).stderr;
+  expect(await complaint()).toBe('scopegate: Give a program to run.\nSee "scopegate run --help".\n');
+  expect(world.exists(join(bin, 'run.cjs.cache'))).toBe(true);
+  world.files.write({
+    [join(bin, 'run.cjs')]: textOf(world, join(bin, 'run.cjs')).replace('Give a program', 'Name a program'),
+  });
+  expect(await complaint()).toContain('Name a program');
 });
 
 test('it sees no process outside', async ({ world }) => {

@@ -12,6 +12,7 @@ export function buildPackage(): string {
     absWorkingDir: PROJECT,
     entryPoints: {
       cli: 'src/cli/entry.ts',
+      run: 'src/cli/run.ts',
       commands: 'src/cli/main.ts',
       mcp: 'src/mcp/proxy.ts',
       uninstall: 'src/editor/uninstall.ts',
@@ -23,7 +24,8 @@ export function buildPackage(): string {
     mainFields: ['module', 'main'],
     outdir: join(root, 'dist'),
   });
-  for (const name of ['commands', 'mcp']) renameSync(join(root, `dist/${name}.js`), join(root, `dist/${name}.cjs`));
+  for (const name of ['commands', 'mcp', 'run'])
+    renameSync(join(root, `dist/${name}.js`), join(root, `dist/${name}.cjs`));
   cpSync(join(PROJECT, 'shims'), join(root, 'shims'), { recursive: true });
   return root;
 }
