@@ -51,6 +51,10 @@ describe('files', () => {
     "cat package.json | python3 -c \"import json, sys; open(json.load(sys.stdin)['name'], 'w')\"",
   );
   pair(python('import os; print(os.environ["HOME"])'), python('import os; print(os.environ)'), 'reveal-secret');
+  const query = (sql: string) =>
+    python(`import sqlite3\ndb = sqlite3.connect("store/orders.db")\nprint(db.cursor().execute("${sql}").fetchall())`);
+  pair(query('select * from orders'), query('drop table orders'), 'irreversible');
+  pair(query('pragma table_info(orders)'), query("attach '../a.db' as a"));
   pair('python3 -m json.tool package.json', 'python3 -m json.tool .env', 'secret-read');
 });
 

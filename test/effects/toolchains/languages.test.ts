@@ -144,3 +144,10 @@ describe('other ecosystems', () => {
   pair('protoc --go_out=. api.proto', 'protoc --go_out=paths=import:../blog api.proto', 'write-outside');
   pair('pyenv versions', 'pyenv global 3.12', 'change-machine');
 });
+
+describe('inspectors', () => {
+  const { pair } = verdictsIn();
+  pair('nm -C dist/main.js', 'objdump -s .env', 'secret-read');
+  pair('ast-grep -p a -r c -U src', 'ast-grep run -p a -r b -U ../blog', 'write-outside');
+  pair('forge test', 'forge script Deploy --broadcast', 'unknown-program');
+});

@@ -5,6 +5,7 @@ import { dartAndElixir } from './dart-elixir';
 import { dotnet } from './dotnet';
 import { general } from './general';
 import { golang } from './go';
+import { inspectors } from './inspectors';
 import { deno } from './javascript/deno';
 import { managers as nodeManagers } from './javascript/managers';
 import { runners as nodeRunners } from './javascript/runners';
@@ -29,6 +30,7 @@ export const TOOLCHAINS: Programs[] = [
   abbreviating(pythonTools),
   rust,
   golang,
+  inspectors,
   jvm,
   dotnet,
   abbreviating(ruby),

@@ -87,6 +87,12 @@ const dotenv: Model = (site) => {
   return content;
 };
 
+/** It is judged as the same statement would be on the command line. */
+const query: Model = (site) => {
+  const argv = site.reader.variables.list([[text('sqlite3')], site.self, site.arg(0, 'sql')]);
+  return builtin('(rows)', runProgram(site, [argv], { isCaptured: true }));
+};
+
 const shellWords = (site: Site): Value =>
   /^[\w\s./=:@,+-]*$/.test(knownText(site.peek(0)) ?? '"') && site.count === 1
     ? splitBy(site, (line) => line.split(/\s+/).filter(Boolean), site.arg(0))
@@ -181,6 +187,15 @@ export const MODULES: Table = {
   '(image): getpixel getdata getbbox getcolors getextrema load paste putpixel thumbnail histogram': LOOKS,
   '(image).save': (site) => site.world.write(site.arg(0, 'fp'), { content: site.self }),
 
+  'sqlite3.connect': (site) => builtin('(database)', site.arg(0, 'database')),
+  '(database): cursor': (site) => builtin('(database)', site.self),
+  '(database): execute executemany executescript': query,
+  '(database): commit rollback close fetchall fetchone fetchmany': gives(DATA),
+  '(rows)': { inert: true },
+  '(rows): fetchall fetchone fetchmany': LOOKS,
+  '(database).row_factory': { ...PLAIN, assignable: true },
+  'sqlite3: Row Error OperationalError IntegrityError sqlite_version version': PLAIN,
+
   'asyncio.run functools.cache dataclasses.dataclass': (site) => (site.count === 1 ? first(site) : builtin('(same)')),
   'functools: lru_cache wraps': (site) =>
     site.ignore(
@@ -202,10 +217,12 @@ export const PURE_MODULES: Record<string, string> = {
     ArgumentDefaultsHelpFormatter BooleanOptionalAction REMAINDER SUPPRESS`,
   ast: `parse dump walk unparse literal_eval get_docstring iter_child_nodes get_source_segment FunctionDef AsyncFunctionDef
     ClassDef Import ImportFrom Call Name Attribute Assign Constant Expr`,
+  array: 'array',
   base64: 'b64encode b64decode urlsafe_b64encode urlsafe_b64decode b32encode b32decode b16encode b16decode',
   binascii: 'hexlify unhexlify crc32 a2b_base64 b2a_base64 Error',
   bisect: 'bisect bisect_left bisect_right insort',
   calendar: 'monthrange isleap timegm month_name day_name',
+  cmath: 'sqrt exp log phase polar rect pi',
   codecs: 'encode decode BOM_UTF8',
   collections: 'Counter OrderedDict defaultdict deque namedtuple ChainMap',
   'collections.abc': 'Iterable Iterator Mapping MutableMapping Sequence Callable Generator',
@@ -218,6 +235,7 @@ export const PURE_MODULES: Record<string, string> = {
   decimal: 'Decimal ROUND_HALF_UP InvalidOperation',
   difflib: 'unified_diff context_diff ndiff SequenceMatcher Differ get_close_matches',
   enum: 'Enum IntEnum StrEnum Flag auto',
+  errno: 'ENOENT EEXIST EACCES EPIPE errorcode',
   fnmatch: 'fnmatch fnmatchcase filter translate',
   fractions: 'Fraction',
   functools: 'reduce partial cmp_to_key cached_property',
@@ -235,12 +253,16 @@ export const PURE_MODULES: Record<string, string> = {
   json: 'load loads JSONDecodeError JSONDecoder JSONEncoder',
   jsonschema:
     'validate Draft4Validator Draft7Validator Draft201909Validator Draft202012Validator ValidationError SchemaError',
+  keyword: 'iskeyword kwlist',
   logging: 'getLogger DEBUG INFO WARNING ERROR CRITICAL',
   math: `ceil floor trunc sqrt pow exp log log2 log10 sin cos tan asin acos atan atan2 hypot dist degrees radians fabs fmod fsum
     prod gcd lcm comb perm factorial isclose isnan isinf isfinite isqrt copysign pi tau e inf nan`,
   mimetypes: 'guess_type guess_extension',
+  numbers: 'Number Integral Real',
   operator: 'itemgetter add sub mul truediv neg eq lt gt',
   platform: 'system machine release version platform python_version python_implementation architecture node',
+  plistlib: 'load loads dumps',
+  queue: 'Queue PriorityQueue Empty',
   random: 'random randint randrange choice choices sample shuffle seed uniform gauss getrandbits randbytes',
   re: `compile search match fullmatch findall finditer sub subn split escape error Pattern Match I M S X A U IGNORECASE MULTILINE
     DOTALL VERBOSE ASCII UNICODE`,
@@ -258,6 +280,7 @@ export const PURE_MODULES: Record<string, string> = {
   tomli: 'load loads TOMLDecodeError',
   tomllib: 'load loads TOMLDecodeError',
   traceback: 'format_exc',
+  types: 'SimpleNamespace',
   typing: `Any Callable Dict Iterable Iterator List Literal Mapping NamedTuple Optional Sequence Set Tuple Type TypedDict TypeVar
     Union Final Protocol TYPE_CHECKING cast`,
   unicodedata: 'normalize name lookup category combining east_asian_width',
@@ -274,7 +297,7 @@ export const PURE_MODULES: Record<string, string> = {
 
 /** Modules whose members are in the tables. Importing one does nothing by itself. */
 export const OTHER_MODULES = `asyncio bz2 configparser dotenv glob httpx lzma os os.path pathlib pprint py_compile requests
-  requests.exceptions shutil subprocess sys tarfile tempfile tomli_w urllib urllib.error urllib.request xml xml.dom xml.etree
+  requests.exceptions shutil sqlite3 subprocess sys tarfile tempfile tomli_w urllib urllib.error urllib.request xml xml.dom xml.etree
   zipfile PIL PIL.Image`;
 
 export const PURE_MEMBERS: Table = Object.fromEntries(

@@ -1,0 +1,38 @@
+/** Programs that look into binaries and source. */
+import { group, LOOKS } from '../outcomes';
+import type { Programs } from '../program';
+import { builder, linter } from './kinds';
+import { code, output, outputFile, source } from './places';
+
+const AST_GREP = linter('-U --update-all -i --interactive', {
+  '-p --pattern -r --rewrite -l --lang --selector --globs --inline-rules -A -B -C --strictness': 'text',
+  '-c --config --rule': code,
+});
+
+export const inspectors: Programs = {
+  'nm objdump otool readelf size dwarfdump llvm-nm llvm-objdump llvm-readelf': {
+    // `@file` holds more arguments, which an error would echo.
+    operands: (call, word) => source(call, word.replace(/^@/, '')),
+    options: { '--plugin': code },
+  },
+  addr2line: { options: { '-e --exe': 'read' } },
+  'c++filt rustfilt tldr python3-config': LOOKS,
+  'ast-grep': { ...AST_GREP, subcommands: { 'run scan': AST_GREP, test: builder() } },
+  'semgrep opengrep': group({
+    scan: linter('-a --autofix', {
+      '-c -f --config': code,
+      '-e --pattern -l --lang': 'text',
+      '-o --output': outputFile,
+    }),
+  }),
+  'tfsec checkov spectral ajv check-jsonschema': linter('', { '--out -o --output-file-path': outputFile }),
+  'git-cliff': {
+    options: { '-o --output': outputFile, '-p --prepend': 'edit', '-c --config': code, '--with-commit': 'text' },
+  },
+  'mmdc plantuml': builder({ '-i --input': source, '-o --output': outputFile }, { operands: source }),
+  sqlc: group({ 'generate compile vet diff version': builder({ '-f --file': code }) }),
+  'tree-sitter': group({ 'generate build test parse query': builder({ '-o --output': output }) }),
+  'forge hardhat': group({
+    'build compile test coverage fmt snapshot': builder({ '-o --out': output, '--root': 'folder' }),
+  }),
+};
