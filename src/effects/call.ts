@@ -119,6 +119,11 @@ export interface Notes {
   note(key: string, value: string): void;
   /** Undefined unless the command that made the note is sure to have run. */
   noted(key: string): string | undefined;
+  /**
+   * What a file held before an earlier action of a batch rewrote it. A live gate reads the new text instead. Undefined
+   * if this very action rewrites it.
+   */
+  lastKnownText(file: string): string | undefined;
   /** Every value that the note may have by now. */
   mayBeNoted(key: string): string[];
 }

@@ -1,7 +1,7 @@
 /** A program that no table lists always asks. Once it is granted, the paths and commands among its arguments still do. */
 import type { Effect } from '../model/effect';
 import { reportValue } from '../shell/system';
-import { isKnown, isWild, showText } from '../shell/text';
+import { isFed, isKnown, isWild, showText } from '../shell/text';
 import type { ProgramCall } from './program-call';
 import { findProgram } from './programs';
 import { isForeign } from './programs/toolchains/places';
@@ -62,8 +62,12 @@ function judgeCommands(call: ProgramCall): void {
     (...causes: string[]) =>
     (effects: Effect[]): Effect[] =>
       effects.filter((effect) => effect.kind !== 'unknown' || !causes.includes(effect.cause));
-  for (const start of starts.slice(0, MOST_TRIED))
-    trace.revising(() => call.run(args.slice(start)), without('program'));
+  // `--shell zsh` names a shell, and gives it nothing to run.
+  const isBare = (start: number): boolean => start === args.length - 1 && !isFed(call.stdin);
+  for (const start of starts.slice(0, MOST_TRIED)) {
+    const ignored = isBare(start) && args[start - 1]?.match(/^--\w/) ? ['program', 'code', 'value'] : ['program'];
+    trace.revising(() => call.run(args.slice(start)), without(...ignored));
+  }
   const texts = args
     .map((word) => word.replace(/^-[\w-]+=/, ''))
     .filter((text) => isCommand(/^\S+(?=\s)/.exec(text)?.[0] ?? ''));

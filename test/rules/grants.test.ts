@@ -83,6 +83,7 @@ describe('how far a grant reaches', () => {
     ['git -C ~/work/acme/api log', 'read:~/work/acme/api'],
     ['cat ~/papers/2025/letter.txt', 'read:~/papers/2025'],
     ['touch ~/papers/2026/may/a/b.txt', 'write:~/papers/2026/may'],
+    ['frobnicate show --shell zsh', 'run:frobnicate show'],
     ['frobnicate purge --help', 'run:frobnicate --help'],
     ['frobnicate purge --help --now', 'run:frobnicate purge'],
   ])('%s', ([command, key]) => {

@@ -74,6 +74,10 @@ export class Plan implements GitPlan, Notes {
     return this.nodes.get(path) !== this.earlier?.nodes.get(path);
   }
 
+  lastKnownText(file: string): string | undefined {
+    return this.isFresh(file) ? undefined : this.real.text(file);
+  }
+
   mark(): number {
     return this.time;
   }

@@ -20,8 +20,11 @@ export interface Program {
   open?: boolean;
   /** No option at all can change the verdict, so a word that is only known at run time may be one. */
   inert?: boolean;
-  /** False if a lone `--help` or `--version` does not stop it, as when it hands its arguments to a script. */
-  help?: false;
+  /**
+   * False if a lone `--help` or `--version` does not stop it, as when it hands its arguments to a script. `always` if it
+   * has no plug-ins, so that even a subcommand that is not listed only prints its help.
+   */
+  help?: false | 'always';
   /** The role of every operand, or one for each with the last repeated. `text` by default. */
   operands?: Role | Role[];
   /** The operand that is meant when there is none. */

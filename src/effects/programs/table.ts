@@ -55,7 +55,7 @@ function enter(program: Program | Handler, call: Call, words: string[], parent?:
   const named = [...line.subcommand, name];
   const here = applyOptions(call, head);
   if (isWild(name)) reportWild(here);
-  else {
+  else if (program.help !== 'always' || rest.join(' ') !== '--help') {
     const granted = rest.join(' ') === '--help' ? ['--help'] : named;
     here.unknown(`Scopegate does not know ${showText([call.name, ...named].join(' '))}.`, granted);
   }

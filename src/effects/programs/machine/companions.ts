@@ -14,17 +14,26 @@ const FILES_ISSUE: Program = {
   does: (call) => worksIn(call),
 };
 
+function commands(subcommands: Programs, options?: Program['options']): Program {
+  return { ...group(subcommands, options), help: 'always' };
+}
+
 export const COMPANIONS: Programs = {
-  bd: group(
+  bd: commands(
     {
       'list show ready blocked search count status stats statuses stale children where info prime version help': LOOKS,
       'create update close reopen comment comments note dep label': FILES_ISSUE,
+      dolt: group({ 'status show': LOOKS }),
+      worktree: group({ 'list info': LOOKS }),
     },
     { '--db': 'edit', '-C --directory': 'folder', '--actor': 'text' },
   ),
-  workmux: group({ 'list ls status path capture wait docs changelog completions help': LOOKS }),
+  workmux: commands({
+    init: { does: (call) => call.write('.workmux.yaml') },
+    'list ls status path capture wait docs changelog completions help': LOOKS,
+  }),
   wt: group({ 'list help': LOOKS }),
-  entire: group({
+  entire: commands({
     'status version help': LOOKS,
     explain: {
       flags: '--short --full --raw-transcript --no-pager',

@@ -83,10 +83,11 @@ export function nearest(call: Call, names: string[]): string | undefined {
   return undefined;
 }
 
-/** Undefined too if an earlier command would have changed it in a way that is not known. */
+/** Undefined too if an earlier part of the line would have changed it in a way that is not known. */
 export function textOf(call: Call, file: string): string | undefined {
-  const text = call.facts.text(call.resolve(file) ?? file);
-  return text === undefined || isWild(text) ? undefined : text;
+  const path = call.resolve(file) ?? file;
+  const text = call.facts.text(path);
+  return text !== undefined && isWild(text) ? call.plan.lastKnownText(path) : text;
 }
 
 export function unreadable(call: Call, file: string): undefined {
