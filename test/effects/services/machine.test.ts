@@ -80,7 +80,7 @@ describe('small tools', () => {
   pair('hdiutil info', 'hdiutil detach /dev/disk4', 'change-machine');
   pair('bd create --title "rm -rf ~"', 'bd create --body-file .env', 'secret-read');
   pair('bd list --json', 'bd purge --force', 'unknown-program');
-  pair('bd purge --help', 'cargo frobnicate --help', 'unknown-program');
+  pair('bd purge --help', 'tmux frobnicate --help', 'unknown-program');
   pair('workmux list', 'workmux remove topic', 'unknown-program');
   pair(['pre-commit install', 'pre-commit install'], ['pre-commit install', 'pre-commit uninstall'], 'protected-file');
   pair('/usr/bin/git status', '~/AppData/Local/Temp/git status', 'unknown-program');

@@ -19,7 +19,7 @@ export const OTHER_SHELLS: Programs = {
   },
   'pwsh powershell': startPowerShell,
   cmd: startCmd,
-  'where tasklist': { open: true },
+  where: { open: true },
   findstr: findString,
 };
 
