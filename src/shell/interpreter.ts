@@ -79,7 +79,10 @@ function finishShell(outcome: Outcome, context: Context): State[] {
   return merge([...endsOf(outcome), ...context.exits]).flatMap((end) => {
     if (end.traps.length === 0) return [end];
     const mark = context.system.mark();
-    for (const trap of end.traps) evaluate(trap, { ...end, traps: [] }, { ...context, exits: [] });
+    for (const trap of end.traps) {
+      const inner = { ...context, exits: [] };
+      context.system.nested(() => finishShell(evaluate(trap, { ...end, traps: [] }, inner), inner));
+    }
     context.system.doubt(mark);
     return [end];
   });

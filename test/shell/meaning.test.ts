@@ -24,6 +24,7 @@ describe('lists and compound commands', () => {
     'f() { {}; }; f',
     'function f { {}; }',
     "trap '{}' EXIT",
+    `trap "trap '{}' EXIT" INT`,
     'exit 0; {}',
     'true\n{}',
     'true # note\n{}',

@@ -22,6 +22,11 @@ export function editInPlace(call: Call, word: string, suffix = '', change?: (old
   } else if (suffix !== '') call.copy(word, word + suffix);
   const content = change && isInWorkspace(call, word) ? change(call.read(word, { purpose: 'measure' })) : undefined;
   call.write(word, { how: 'edit', content });
+  const link = entryOf(call, word);
+  if (link?.type !== 'link' || link.target === undefined) return;
+  // Unless told to follow it, the program puts a copy of the target where the link was.
+  call.read(word, { purpose: 'copy' });
+  call.link(link.target, word);
 }
 
 function sed(call: Call, args: Arguments): Stream {
