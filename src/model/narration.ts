@@ -144,6 +144,7 @@ const AGENT_NAMES = new Map(
     codex: 'Codex',
     gemini: 'Gemini CLI',
     opencode: 'OpenCode',
+    mcp: 'MCP client',
   }),
 );
 

@@ -35,6 +35,11 @@ export interface Question {
   cannotConfine?: string;
 }
 
+/** The plainest approval. It lasts where it pins something, so there it must not say "once". */
+export function allowLabel({ findings }: Question): string {
+  return findings.some(({ difference }) => difference !== undefined) ? 'Allow and Pin' : 'Allow Once';
+}
+
 export interface Asker {
   /** `copilot` */
   agent: string;

@@ -45,7 +45,7 @@ class ProxyCall {
     this.own = reception.gate.enter({
       session: `mcp:${run}`,
       agent: 'mcp',
-      name: `The client of ${server}`,
+      name: `MCP client (${server})`,
       cwd: this.cwd,
       env,
       editorRoots: roots,

@@ -123,7 +123,7 @@ test('"always" for a tool leaves the paths and hosts in its arguments to be judg
   expect(await notes.call('write_file', { path: `${world.stateFolder}/grants.json` })).toContain('the rules deny it');
   expect(notes.log('call')).toHaveLength(2);
   expect(world.events('result')).toHaveLength(2);
-  expect(world.controls.sessions()).toMatchObject([{ name: 'The client of notes' }]);
+  expect(world.controls.sessions()).toMatchObject([{ name: 'MCP client (notes)' }]);
 });
 
 test('a resource that is a file is judged as a read', async ({ world, notes }) => {

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { Controls } from '../../gate/controls';
 import { wideningText } from '../../model/narration';
-import type { Answer, Question } from '../../model/question';
+import { type Answer, allowLabel, type Question } from '../../model/question';
 import { type Choice, separator, showMenu } from '../menu';
 import { inert } from '../text';
 import { editsOf, showEdit } from './edit-diff';
@@ -69,9 +69,10 @@ interface Approval {
   given: Answer;
 }
 
-function approvals({ choices, taskAdditions, asker, waiting, confinable }: Question): Approval[] {
+function approvals(question: Question): Approval[] {
+  const { choices, taskAdditions, asker, waiting, confinable } = question;
   const retry = waiting === 0 ? 'the agent has moved on, so this lets it try again' : undefined;
-  const all: Approval[] = [{ icon: 'check', button: 'Allow Once', covers: retry, given: { kind: 'once' } }];
+  const all: Approval[] = [{ icon: 'check', button: allowLabel(question), covers: retry, given: { kind: 'once' } }];
   if (confinable) {
     const covers = 'once, in a sandbox that keeps it to the workspace and to allowed hosts';
     all.unshift({ icon: 'shield', button: 'Run Confined', covers, given: { kind: 'confined' } });

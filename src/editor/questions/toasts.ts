@@ -1,6 +1,6 @@
 /** Puts each question in a notification, one at a time. */
 import * as vscode from 'vscode';
-import type { Question } from '../../model/question';
+import { allowLabel, type Question } from '../../model/question';
 import type { Log } from '../log';
 import { type Answering, answer, showAnswers } from './answers';
 import { editsOf, showEdit } from './edit-diff';
@@ -59,7 +59,7 @@ export class Toasts implements vscode.Disposable {
     const buttons: Record<string, () => unknown> = {
       Deny: () => answer(controls, question, { kind: 'deny' }),
       ...(question.confinable && { 'Run Confined': () => approve('confined') }),
-      'Allow Once': () => approve('once'),
+      [allowLabel(question)]: () => approve('once'),
       Details: () => Promise.all([showDetails(question), editsOf(question).length > 0 && showEdit(question)]),
       'More…': () => showAnswers(this.answering, question),
     };

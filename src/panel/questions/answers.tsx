@@ -2,7 +2,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { wideningText } from '../../model/narration';
-import type { Answer, Question } from '../../model/question';
+import { type Answer, allowLabel, type Question } from '../../model/question';
 import { act } from '../host';
 import { Check, Icon, Text } from '../parts';
 
@@ -34,7 +34,7 @@ export function Answers({ question, place }: { question: Question; place: number
   return (
     <>
       <div class="buttons">
-        {approve({ kind: 'once' }, 'Allow Once', 'primary')}
+        {approve({ kind: 'once' }, allowLabel(question), 'primary')}
         {question.confinable && approve({ kind: 'confined' }, 'Run Confined')}
         <button type="button" class="button" onClick={deny}>
           Deny
