@@ -15,7 +15,8 @@ import { runInNewContext } from 'node:vm';
 import type { DiskFacts, Entry, Walk } from '../model/facts';
 import { LIMITS } from '../model/limits';
 import { childOf } from '../model/paths';
-import type { ContentFacts, FoundFiles, Size } from '../model/rules';
+import type { ContentFacts, Size } from '../model/rules';
+import { filesNamed } from './named-files';
 import { type Environment, portablePath, variableIn } from './scope';
 
 /** A search pattern comes from the agent, and may be one that never ends. */
@@ -53,15 +54,6 @@ export function createDiskFacts(env: Environment): DiskFacts & ContentFacts {
       entries.push({ path: prefix + name, type });
     });
     return { entries, complete };
-  }
-
-  function filesNamed(folder: string, name: string, skip: string[]): FoundFiles {
-    const pattern = new RegExp(name);
-    const paths: string[] = [];
-    const complete = visit(folder, { skip, limit: LIMITS.searchedFiles }, (prefix, child) => {
-      if (child.type === 'file' && pattern.test(child.name.toLowerCase())) paths.push(prefix + child.name);
-    });
-    return { paths, complete };
   }
 
   function size(path: string): Size {

@@ -1,6 +1,7 @@
 /** One working tree's refs and config. Each question starts git once at most. */
 import type { Remote } from '../../model/facts';
 import { below, childOf } from '../../model/paths';
+import { withIndexFor } from './index-part';
 import { type Layout, readPointer, statsOf } from './layout';
 import { type GitReader, records } from './reader';
 import { StatusCache } from './status';
@@ -89,7 +90,10 @@ export class Repository {
     const relative = `./${below(path, this.layout.root)}`;
     // What is not there yet may become a folder, which patterns such as `dist/` need.
     const input = statsOf(path) ? `${relative}\0` : `${relative}\0${relative}/\0`;
-    return Boolean(this.ask(['check-ignore', '-z', '--stdin'], { input, successes: [0, 1] }));
+    const check = (index?: string): string | undefined =>
+      this.git.run(['check-ignore', '-z', '--stdin'], { input, successes: [0, 1], index });
+    if (!this.answers.has(input)) this.answers.set(input, withIndexFor(this.layout, path, check));
+    return Boolean(this.answers.get(input));
   }
 
   private symbolicRef(folder: string, name: string, prefix: string): string | undefined {
@@ -101,9 +105,9 @@ export class Repository {
     return target?.startsWith(prefix) ? target.slice(prefix.length) : undefined;
   }
 
-  private ask(args: string[], options?: Parameters<GitReader['run']>[1]): string | undefined {
-    const key = JSON.stringify([args, options?.input]);
-    if (!this.answers.has(key)) this.answers.set(key, this.git.run(args, options));
+  private ask(args: string[]): string | undefined {
+    const key = JSON.stringify(args);
+    if (!this.answers.has(key)) this.answers.set(key, this.git.run(args));
     return this.answers.get(key);
   }
 }

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { Unsaved } from '../../model/facts';
 import { below, childOf, isWithin } from '../../model/paths';
+import { hasSmallIndex, withIndexFor } from './index-part';
 import { type Layout, statsOf } from './layout';
 import { type GitReader, records } from './reader';
 
@@ -16,9 +17,7 @@ export interface Status {
   changes: Unsaved[];
 }
 
-/** An index of about 10,000 files. Up to here, one look at the whole tree costs little more than one at a part. */
-const SMALL_INDEX = 1024 * 1024;
-/** In a larger tree, this many parts are looked at one by one before the whole is. */
+/** In a large tree, this many parts are looked at one by one before the whole is. */
 const PARTIAL_LOOKS = 8;
 const HASHED_SIZE = 8 * 1024 * 1024;
 const SUBMODULE_MODE = '160000';
@@ -47,18 +46,21 @@ export class StatusCache {
   covering(path: string): Status | undefined {
     const known = this.peek(path);
     if (known || this.failed) return known;
-    const isSmall = (statsOf(childOf(this.layout.gitFolder, 'index'))?.size ?? 0) <= SMALL_INDEX;
-    const status = this.read(isSmall || this.known.length >= PARTIAL_LOOKS ? this.layout.root : path);
+    const covers = hasSmallIndex(this.layout) || this.known.length >= PARTIAL_LOOKS ? this.layout.root : path;
+    const status = withIndexFor(this.layout, covers, (index) => this.read(covers, index));
     if (status) this.known.unshift(status);
     else this.failed = true;
     return status;
   }
 
-  private read(covers: string): Status | undefined {
+  private read(covers: string, indexFile: string | undefined): Status | undefined {
     const { root } = this.layout;
     const pathspec = covers === root ? [] : ['--', `:(literal)${below(covers, root)}`];
-    const changed = this.git.runUnfiltered([...STATUS, ...pathspec]);
-    const index = changed === undefined ? undefined : this.git.run(['ls-files', '-z', '--stage', '-v', ...pathspec]);
+    const changed = this.git.runUnfiltered([...STATUS, ...pathspec], indexFile);
+    const index =
+      changed === undefined
+        ? undefined
+        : this.git.run(['ls-files', '-z', '--stage', '-v', ...pathspec], { index: indexFile });
     if (changed === undefined || index === undefined) return undefined;
 
     const changes = records(changed).flatMap((record) => parseChange(record, root));
