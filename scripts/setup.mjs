@@ -13,7 +13,8 @@ export function installDependencies() {
   const isCurrent = ([name, version]) =>
     existsSync(join(modules, name, 'package.json')) && manifestIn(join(modules, name)).version === version;
   if (Object.entries(manifestIn(ROOT).devDependencies).every(isCurrent)) return;
-  run('npm', ['ci', '--include=dev', '--no-audit', '--no-fund']);
+  // A global install from git hands its own settings down.
+  run('npm', ['ci', '--global=false', '--include=dev', '--no-audit', '--no-fund']);
 }
 
 /** Root on Debian gets the missing ones installed; anyone else is told what they are. */

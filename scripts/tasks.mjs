@@ -33,6 +33,7 @@ async function testWithAgents(args) {
 
 const tasks = {
   start: async (args) => startDemo(await findEditor({ withCopilot: false }), packageExtension(), args),
+  build,
   package: () => console.log(`Wrote ${relative(process.cwd(), packageExtension())}`),
   'test:agents': testWithAgents,
   'test:editor': testInEditor,

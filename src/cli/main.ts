@@ -6,6 +6,8 @@ import { UsageError } from './usage';
 interface Subcommand {
   /** One line for the list. Without it the subcommand is not listed. */
   summary?: string;
+  /** Its arguments are another command, whose `--help` is not for us. */
+  takesCommand?: boolean;
   load(): Promise<{
     /** Printed for `--help`. */
     help?: string;
@@ -15,15 +17,23 @@ interface Subcommand {
 }
 
 const SUBCOMMANDS: Record<string, Subcommand> = {
-  check: { summary: 'Say what a command would do, and whether it would pass', load: () => import('./check') },
+  check: {
+    summary: 'Say what a command would do, and whether it would pass',
+    takesCommand: true,
+    load: () => import('./check'),
+  },
   lint: { summary: "Find mistakes in rules, and in other tools' allow lists", load: () => import('./lint') },
   rules: { summary: 'Show, try, accept, create, suggest and import rules', load: () => import('./rules/index') },
   connect: { summary: "Put Scopegate's hook into your agents' settings", load: () => import('./connect') },
   disconnect: { summary: 'Take the hook out again', load: () => import('./connect').then((cli) => cli.disconnect) },
   doctor: { summary: 'Check which agents and terminals are gated', load: () => import('./doctor') },
   hook: { summary: "Answer one call of an agent's hook", load: () => import('./hook') },
-  run: { summary: 'Run a program in a sandbox that keeps it to the scope', load: () => import('./run') },
-  mcp: { summary: 'Run an MCP server behind the gate', load: () => import('./mcp') },
+  run: {
+    summary: 'Run a program in a sandbox that keeps it to the scope',
+    takesCommand: true,
+    load: () => import('./run'),
+  },
+  mcp: { summary: 'Run an MCP server behind the gate', takesCommand: true, load: () => import('./mcp') },
   log: { summary: 'Print what agents did', load: () => import('./log') },
   undo: { summary: 'Put back the files that an action or a session changed', load: () => import('./undo') },
   export: { summary: 'Print a session as Markdown or JSON Lines', load: () => import('./export') },
@@ -40,8 +50,11 @@ function overview(): string {
   return `Scopegate holds a coding agent's out-of-scope actions, asks you, and records what it did.
 
 Usage: scopegate COMMAND [OPTION]...
+       scopegate --version
 
 ${lines.join('\n')}
+
+To start: scopegate connect, then scopegate doctor. To see a verdict: scopegate check 'rm -rf src'
 
 Run "scopegate COMMAND --help" for its options. State is kept in $SCOPEGATE_HOME, by default ~/.scopegate.`;
 }
@@ -62,7 +75,8 @@ async function main([name, ...args]: string[]): Promise<number> {
     throw new UsageError(`There is no command "${name}".${likely ? ` Did you mean "${likely}"?` : ''}`);
   }
   const { help, run } = await subcommand.load();
-  if (help && (args[0] === '--help' || args[0] === '-h')) {
+  const own = subcommand.takesCommand ? args.slice(0, 1) : args;
+  if (help && (own.includes('--help') || own.includes('-h'))) {
     console.log(help);
     return 0;
   }
