@@ -71,11 +71,13 @@ hold() {
 }
 
 # refuse CODE REASON, with the refused command as input
+# The editor's own hooks never see it. Told its text, the editor would compare that with the screen, where fish has added
+# `^C`. Told none, it takes this for the agent's call.
 refuse() {
   local text
   IFS= read -r -d '' text
-  [[ -z $text ]] || __scopegate_report_start "$text"
-  __scopegate_end_refused "$1" "$2" </dev/tty
+  printf '\e]633;C\a' >&2
+  __scopegate_end_refused "$1" "$2" "$text" </dev/tty
 }
 
 finish() {

@@ -87,7 +87,9 @@ function Test-Installed {
   foreach ($record in Get-Files 'installs') {
     $prefix = Read-Line $record
     try { $found = [IO.Directory]::GetDirectories([IO.Path]::GetDirectoryName($prefix), [IO.Path]::GetFileName($prefix) + '*') } catch { continue }
-    if ($found) { return $true }
+    # The editor lists there what it has uninstalled, and deletes it at its next start.
+    $removed = Read-Line "$([IO.Path]::GetDirectoryName($prefix))/.obsolete"
+    foreach ($folder in $found) { if (-not "$removed".Contains("`"$([IO.Path]::GetFileName($folder))`":true")) { return $true } }
   }
   $false
 }

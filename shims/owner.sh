@@ -100,28 +100,23 @@ __scopegate_report_terminal() {
   { builtin printf '1\n%s\n%s\n%s\n' "$1" "$2" "$__scopegate_agent" >|"$__scopegate_home/terminals/$$"; } 2>/dev/null || true
 }
 
-# __scopegate_end_refused CODE REASON
-# A refusal covers the lines that were typed after the command too. The editor ends an agent's call only once it has
-# heard of each line that the agent sent, so they are reported as a second refused command.
+# __scopegate_end_refused CODE REASON [UNREPORTED]
+# A refusal covers the lines that were typed after the command too. The editor ends an agent's call of several lines only
+# once it has heard of each, so they are reported as a second refused command, after any that it has not heard of yet.
 __scopegate_end_refused() {
-  local line= dropped= count=0
+  local line= dropped= count=0 slash='\' text
   while ((count++ < 10000)) && builtin read -r -t 0.02 line; do dropped+=$line$'\n' line=; done
   dropped+=$line
   builtin printf '%s\n\e]633;D;%s\a' "$2" "$1" >&2
-  [[ $dropped == *[^[:space:]]* ]] || return 0
-  builtin printf '\e]633;A\a\e]633;B\a' >&2
-  __scopegate_report_start "$dropped"
-  builtin printf '\e]633;D;%s\a' "$1" >&2
-}
-
-# __scopegate_report_start COMMAND
-# Tells the editor that a command starts, where its own hooks do not see it.
-__scopegate_report_start() {
-  local slash='\' text=$1
-  text=${text//"$slash"/"$slash$slash"}
+  [[ $dropped == *[^[:space:]]* || ${3-} == *$'\n'* ]] || return 0
+  dropped=${3:+$3$'\n'}$dropped
+  dropped=${dropped//$'\r'/$'\n'}
+  text=${dropped//"$slash"/"$slash$slash"}
   text=${text//;/"$slash"x3b}
-  text=${text//[$'\r\n']/"$slash"x0a}
+  text=${text//$'\n'/"$slash"x0a}
   text=${text//$'\t'/"$slash"x09}
-  # Without its nonce the editor reads the command from the screen instead.
-  builtin printf '\e]633;E;%s;%s\a\e]633;C\a' "${text//[[:cntrl:]]/}" "${__vsc_nonce-}" >&2
+  dropped=${dropped%$'\n'}
+  # Even with its nonce, the editor sometimes reads a command from the screen instead. So the lines are shown too.
+  builtin printf '\e]633;A\a\e]633;B\a%s\n\e]633;E;%s;%s\a\e]633;C\a\e]633;D;%s\a' \
+    "${dropped//[^[:print:]$'\n\t']/}" "${text//[[:cntrl:]]/}" "${__vsc_nonce-}" "$1" >&2
 }

@@ -4,6 +4,8 @@
 
 set -g __scopegate_keys \r \n
 set -g __scopegate_modes default insert replace
+# The editor's own script is read later, and takes it away.
+set -g __scopegate_nonce "$VSCODE_NONCE"
 
 # True if what is typed here is held. The user's mark counts for more than an agent's marker.
 function __scopegate_is_agents_terminal
@@ -85,15 +87,16 @@ function __scopegate_enter
     commandline -f execute
 end
 
-# The editor's own hooks never see a refused command, so its start and end are reported here.
 function __scopegate_after_cancel --on-event fish_cancel
     set -q __scopegate_refused; or return
-    builtin printf %s $__scopegate_refused[2] | __scopegate_refuse $__scopegate_refused[1]
+    __scopegate_refuse $__scopegate_refused
     set -e __scopegate_refused
 end
 
+# __scopegate_refuse CODE COMMAND
 function __scopegate_refuse
-    command $__scopegate_bridge refuse $argv[1] (string join \n -- $__scopegate_answer | string collect)
+    set -lx __vsc_nonce $__scopegate_nonce
+    builtin printf %s $argv[2] | command $__scopegate_bridge refuse $argv[1] (string join \n -- $__scopegate_answer | string collect)
 end
 
 # Another key may run a line, and an abbreviation may change it after Enter. Only a new shell stops it by then.
@@ -103,8 +106,7 @@ function __scopegate_before_command --on-event fish_preexec
     set -q __scopegate_user_keys; and __scopegate_is_agents_terminal; or return
     test "$released" = (string trim -- "$argv" | string collect --allow-empty); and return
     __scopegate_hold "$argv" "fish $COLUMNS"; and return
-    set -l code $status
-    builtin printf %s "$argv" | __scopegate_refuse $code
+    __scopegate_refuse $status ''
     set -l fish (status fish-path)
     exec $fish -i
 end

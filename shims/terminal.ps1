@@ -42,6 +42,8 @@ function Complete-Action([bool]$Succeeded) {
   if ($state -eq $script:Reported) { return }
   $script:Reported = $state
   [IO.File]::WriteAllText("$StateFolder/terminals/$PID", "1`n$state`npowershell $($PSVersionTable.PSVersion)`n$script:Agent`n")
+  # An agent may type before PSReadLine is listening, and a Unix terminal then turns its Enter into a line feed.
+  if ($state -eq 'gated' -and $IsWindows -eq $false) { Set-PSReadLineKeyHandler -Chord Ctrl+Enter, Ctrl+j -Function AcceptLine }
 }
 
 # True if what is typed here is held. The user's mark counts for more than an agent's marker.
@@ -93,6 +95,8 @@ function Stop-Refused([int]$Code, [string]$Reason) {
   $end = "$Escape]633;D;$Code$Bell"
   [Console]::Write(($Reason.TrimEnd() -replace '\n', "`r`n") + "`r`n$end")
   if (-not $dropped.Trim()) { return }
+  # Even with its nonce, the editor sometimes reads a command from the screen instead. So the lines are shown too.
+  $shown = $dropped.Trim() -replace '[^\P{Cc}\r\n\t]' -replace '[\r\n]+', "`r`n"
   $dropped = $dropped.Replace('\', '\\') -replace ';', '\x3b' -replace '[\r\n]', '\x0a' -replace '\t', '\x09' -replace '\p{Cc}'
-  [Console]::Write("$Escape]633;A$Bell$Escape]633;B$Bell$Escape]633;E;$dropped$Bell$Escape]633;C$Bell$end")
+  [Console]::Write("$Escape]633;A$Bell$Escape]633;B$Bell$shown`r`n$Escape]633;E;$dropped;$($global:__VSCodeState.Nonce)$Bell$Escape]633;C$Bell$end")
 }

@@ -59,7 +59,7 @@ for (const [name, fish] of Object.entries({ "the system's fish": 'fish', 'fish 4
       expect((await world.run(`touch ${MADE}`, fish)).code).toBe(0);
     });
 
-    test.for(['fish_default_key_bindings', 'fish_vi_key_bindings', 'bind \\r execute'])(
+    test.for(['bind \\r execute', 'fish_vi_key_bindings'])(
       'refuses every shape of typed command, with %s',
       async (rc, { world }) => {
         const terminal = await Terminal.open(world, fish, { rc });

@@ -77,7 +77,8 @@ describe.skipIf(!pwsh)('PowerShell', { timeout: 120_000 }, () => {
     await until(() => world.events('result').length === 2);
     expect(world.events('result').map(({ exitCode }) => exitCode)).toEqual([0, 2]);
 
-    await terminal.enter('Set-Location Env:');
+    terminal.type('Set-Location Env:\n');
+    await until(() => world.events('result').length === 3);
     const [, question] = await Promise.all([terminal.enter('Remove-Item NOT_SET'), world.answer('deny')]);
     expect(question.findings[0]?.rule).toMatch(/^unknown/);
   });

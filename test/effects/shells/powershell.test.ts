@@ -46,6 +46,7 @@ describe('reading', () => {
   pair('Get-Content package.json -Raw | ConvertFrom-Json | % version', 'Get-Content harmless.txt', 'secret-read');
   pair('Select-String -Path src\\*.ts -Pattern cart', 'Select-String STRIPE .env', 'secret-read');
   pair('gci src -Recurse -Filter *.ts | sls "export"', 'gci -Force -File | Get-Content', 'secret-read');
+  pair('git status | cat; git log | sort | tee log.txt', 'gi .env | cat', 'secret-read');
   pair('$env:PATH; Write-Host "at $env:HOME"', 'Write-Host $env:SHOP_TOKEN');
   pair('Get-Item Env:PATH', 'Get-ChildItem Env:');
   passes('Get-ChildItem -Recurse -File | Sort-Object Length -Descending | Select-Object -First 5 Name, Length | ft');

@@ -143,12 +143,17 @@ function runNamed(bound: Bound, word: string, elements: Element[], isDotted: boo
   const isCmdlet =
     !isDoubtful ||
     (own?.strange.length === 0 && written.some((each) => /^-[A-Z][a-z]{2,}|^-(recurse|force|path)$/.test(each)));
+  // Get-Content takes files from a pipeline, and no lines of text.
+  const takesInput =
+    name === 'cat'
+      ? site.reader.escapes.sources(input).includes('listing') || isOfType(site.elements(input), 'path')
+      : input.length > 0;
   const mayBeCmdlet =
     isCmdlet ||
     (!OLD_ALIASES.test(name) &&
       own?.strange.length === 0 &&
       own.extra.length === 0 &&
-      (input.length > 0 || written.some((each) => each.includes('\\'))));
+      (takesInput || written.some((each) => each.includes('\\'))));
   if (cmdlet && own && mayBeCmdlet) results.push(runCmdlet(own, word, cmdlet));
   if (!cmdlet || !isCmdlet)
     results.push(runNative(site, /[\\/]/.test(word) ? spelled(site, word) : word, elements, input));
