@@ -8,6 +8,7 @@ import { lock, manageLocks, unlock } from './locks';
 import type { Log } from './log';
 import { showMenu } from './menu';
 import { changeMode, describeMode } from './modes';
+import { gatePowerShell } from './powershell';
 import { type Answering, answerNext } from './questions/answers';
 import type { Rules } from './rules/index';
 import { setTask, useProposal } from './tasks';
@@ -64,6 +65,7 @@ export function registerCommands(parts: Parts, log: Log): vscode.Disposable {
     getStarted: showWalkthrough,
     tryIt: runPracticeAgent,
     addToPath,
+    gatePowerShell,
   };
   return vscode.Disposable.from(
     ...Object.entries(commands).map(([id, run]) =>

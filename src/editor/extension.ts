@@ -19,6 +19,7 @@ import { logQuestions } from './questions/logging';
 import { raiseSystemNotices } from './questions/system-notice';
 import { Toasts } from './questions/toasts';
 import { Rules } from './rules/index';
+import { offerSeenChanges } from './seen-changes';
 import { showStatus } from './status-bar';
 import { injectShims, Terminals } from './terminals';
 
@@ -66,6 +67,7 @@ function wire(context: vscode.ExtensionContext, gate: GateWindow, log: Log): voi
     registerEditDiff(),
     showStatus(controls),
     showLocks(controls),
+    offerSeenChanges(gate.watcher, log),
     followConfineSetting(controls, log),
     new Toasts({ controls, showDetails }, log),
     raiseSystemNotices(controls, log),

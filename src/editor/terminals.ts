@@ -6,7 +6,9 @@ import { hasAgentMarker } from '../agents';
 import type { Coverage } from '../model/panel';
 import type { TerminalState } from '../model/question';
 import type { GateWindow, ShimEnvironment } from '../server/face';
+import { isArmedAtPrompt } from '../server/terminals';
 import { type Choice, type Confirmation, confirm, showMenu } from './menu';
+import { GATE_POWERSHELL } from './powershell';
 import { inertLine } from './text';
 
 /** Clears the line and enters it, which draws a fresh prompt. */
@@ -58,8 +60,8 @@ export class Terminals implements vscode.Disposable {
     if (state === 'gated') return void vscode.window.showInformationMessage('This terminal is gated already.');
     this.marking.add(terminal);
     this.gate.markTerminal(pid, 'agent');
-    // bash arms the shim at a prompt. A running program must not be typed into, and a prompt follows it anyway.
-    if (!shell.startsWith('bash')) return;
+    // A running program must not be typed into, and a prompt follows it anyway.
+    if (!isArmedAtPrompt(shell)) return;
     if (this.busy.has(terminal)) void vscode.window.showInformationMessage('It will be gated from its next prompt.');
     else terminal.sendText(FRESH_PROMPT);
   }
@@ -82,7 +84,7 @@ export class Terminals implements vscode.Disposable {
     return this.ungated().map((terminal) => ({
       name: `Terminal “${terminal.name}”`,
       gated: 'not',
-      detail: whyUngated(this.stateOf(terminal)),
+      detail: whyUngated(terminal, this.stateOf(terminal)),
       remedy,
     }));
   }
@@ -93,7 +95,7 @@ export class Terminals implements vscode.Disposable {
     if (found?.state === 'user')
       return { label: `$(person) ${label}`, description: 'yours, never held', run: () => this.mark(terminal) };
     if (found?.state !== 'gated')
-      return { label: `$(warning) ${label}`, description: 'cannot be gated', detail: whyUngated(found) };
+      return { label: `$(warning) ${label}`, description: 'cannot be gated', detail: whyUngated(terminal, found) };
     const run = (): void => this.gate.markTerminal(found.pid, 'user');
     return { label: `$(shield) ${label}`, description: 'an agent’s, gated', confirm: takingOver(terminal), run };
   }
@@ -104,7 +106,8 @@ export class Terminals implements vscode.Disposable {
 
   private requireShim(terminal: vscode.Terminal): TerminalState {
     const found = this.stateOf(terminal);
-    if (!found || found.state === 'unsupported') throw new Error(`This terminal cannot be gated. ${whyUngated(found)}`);
+    if (!found || found.state === 'unsupported')
+      throw new Error(`This terminal cannot be gated. ${whyUngated(terminal, found)}`);
     return found;
   }
 
@@ -142,18 +145,27 @@ export class Terminals implements vscode.Disposable {
   }
 
   private warn(terminal: vscode.Terminal): void {
-    const why = whyUngated(this.stateOf(terminal));
+    const why = whyUngated(terminal, this.stateOf(terminal));
     if (this.warned.has(why)) return;
     this.warned.add(why);
-    void vscode.window.showWarningMessage(`An agent’s terminal, “${nameOf(terminal)}”, is not gated. ${why}`);
+    const message = `An agent’s terminal, “${nameOf(terminal)}”, is not gated. ${why}`;
+    void vscode.window
+      .showWarningMessage(message, ...(isPowerShell(terminal) ? ['Gate PowerShell…'] : []))
+      .then((pressed) => pressed && vscode.commands.executeCommand(GATE_POWERSHELL));
   }
 }
 
 const nameOf = (terminal: vscode.Terminal): string => inertLine(terminal.name, 60);
 
-function whyUngated(found: TerminalState | undefined): string {
+function isPowerShell({ state, creationOptions }: vscode.Terminal): boolean {
+  return /(pwsh|powershell)(\.exe)?$/i.test(state.shell ?? (creationOptions as vscode.TerminalOptions).shellPath ?? '');
+}
+
+function whyUngated(terminal: vscode.Terminal, found: TerminalState | undefined): string {
   if (found) return `Commands cannot be held in ${inertLine(found.shell, 40)}. Use zsh, or bash 5 or later.`;
-  return 'Its shell is not bash or zsh, has no shell integration, or was opened before Scopegate started.';
+  if (isPowerShell(terminal))
+    return 'PowerShell needs a line in your profile, which “Scopegate: Gate PowerShell” adds.';
+  return 'Its shell is not bash, zsh, fish or PowerShell, has no shell integration, or was opened before Scopegate started.';
 }
 
 function takingOver(terminal: vscode.Terminal): Confirmation {

@@ -19,6 +19,7 @@ import { failedVerdict, reasonFor } from './reasons';
 import { Recording } from './recording';
 import { type Caller, repositoryFor, type Session, Sessions } from './sessions';
 import { Settings } from './settings';
+import type { Watcher } from './watcher/watcher';
 
 const MAX_NAMED = 200;
 /** In milliseconds. An agent whose hook is late runs the tool, so a caller is answered even if the gate's threads are stuck. */
@@ -36,6 +37,7 @@ export interface GateOptions {
     roots(): string[];
     isTrusted(): boolean;
     onSessionsChange(): void;
+    watcher: Pick<Watcher, 'released' | 'finished'>;
   };
 }
 
@@ -100,6 +102,7 @@ export class Gate {
   /** The promise need not be awaited by a process that lives on. */
   finish(session: Session, which: ActionName, result: Result): Promise<void> {
     if ('call' in which) this.handovers.cancel(session.id, which.call);
+    this.options.window?.watcher.finished(which);
     return this.aftermath.finish(session.id, this.recording(session), which, result);
   }
 
@@ -147,6 +150,7 @@ export class Gate {
     if (seesPlugins) this.sessions.update(session.id, () => ({ pluginsSeen: true }));
     if (source === 'hook' && action.kind === 'tool') this.handovers.add({ session, action, assessment }, call);
     if (deletes > 0) this.sessions.update(session.id, ({ deleted }) => ({ deleted: deleted + deletes }));
+    this.options.window?.watcher.released(outcome.id, call, assessment.verdict.effects);
     if (shell !== undefined) this.aftermath.watch(outcome.id, { session: session.id, recording, shell });
     return outcome;
   }

@@ -2,7 +2,7 @@
 import { ANALYSIS_JOBS } from './analyst';
 import { HISTORY_JOBS } from './clerk';
 
-const JOBS = { ...ANALYSIS_JOBS, ...HISTORY_JOBS };
+export const JOBS = { ...ANALYSIS_JOBS, ...HISTORY_JOBS };
 
 export type Jobs = typeof JOBS;
 

@@ -9,7 +9,7 @@ import { verdictOf } from '../rules/verdict';
 
 const SHOWN_FINDINGS = 5;
 
-export type Refuser = Exclude<Decider, 'grant' | 'watch' | 'pause'>;
+export type Refuser = Exclude<Decider, 'grant' | 'watch' | 'pause' | 'afterwards'>;
 
 const WORDING: Record<Refuser, { cause: string; next?: string }> = {
   rules: { cause: 'the rules deny it' },

@@ -1,10 +1,10 @@
 /** The content of files, kept under its hash. */
 import { createHash, randomUUID } from 'node:crypto';
 import { constants, createReadStream, existsSync, type Stats } from 'node:fs';
-import { chmod, copyFile, lstat, mkdir, readFile, readlink, rename, rm, writeFile } from 'node:fs/promises';
+import { chmod, copyFile, lstat, readFile, readlink, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ignoreMissing } from '../host/errors';
-import { OWNER_FILE, OWNER_FOLDER, sha256 } from '../host/state-file';
+import { makeOwnFolder, OWNER_FILE, sha256 } from '../host/state-file';
 import type { FileState } from '../model/event';
 
 const READ_AT_ONCE = 1024 * 1024;
@@ -23,21 +23,30 @@ export class Blobs {
   /** Saves what is at a path. Devices, sockets and pipes have no state. */
   async save(path: string, stats: Stats): Promise<FileState | undefined> {
     if (!stats.isFile()) return stateOf(path, stats);
-    const content = stats.size <= READ_AT_ONCE ? await readFile(path) : undefined;
-    let hash = content ? sha256(content) : await hashOf(path);
-    if (!existsSync(this.pathOf(hash))) {
-      await mkdir(this.folder, { recursive: true, mode: OWNER_FOLDER });
-      const draft = join(this.folder, `draft-${randomUUID()}`);
-      try {
-        if (content) await writeFile(draft, content, { mode: OWNER_FILE });
-        else hash = await copyAndHash(path, draft);
-        await rename(draft, this.pathOf(hash));
-      } catch (error) {
-        await rm(draft, { force: true });
-        throw error;
-      }
-    }
+    if (stats.size <= READ_AT_ONCE) return this.saveContent(await readFile(path), modeOf(stats));
+    const hash = await this.store(await hashOf(path), (draft) => copyAndHash(path, draft));
     return { type: 'file', hash, size: stats.size, mode: modeOf(stats) };
+  }
+
+  async saveContent(content: Buffer, mode: number): Promise<FileState> {
+    const hash = sha256(content);
+    await this.store(hash, (draft) => writeFile(draft, content, { mode: OWNER_FILE }).then(() => hash));
+    return { type: 'file', hash, size: content.length, mode };
+  }
+
+  /** `write` gives the hash of what it wrote. */
+  private async store(expected: string, write: (draft: string) => Promise<string>): Promise<string> {
+    if (existsSync(this.pathOf(expected))) return expected;
+    makeOwnFolder(this.folder);
+    const draft = join(this.folder, `draft-${randomUUID()}`);
+    try {
+      const hash = await write(draft);
+      await rename(draft, this.pathOf(hash));
+      return hash;
+    } catch (error) {
+      await rm(draft, { force: true });
+      throw error;
+    }
   }
 }
 

@@ -56,7 +56,7 @@ export interface ActionJudged {
   type: 'action';
   action: StoredAction;
   verdict: StoredVerdict;
-  source?: 'hook' | 'shim' | 'mcp';
+  source?: 'hook' | 'shim' | 'mcp' | 'watcher';
   /** The agent's own id for the tool call. */
   call?: string;
   subagent?: string;
@@ -89,7 +89,17 @@ export interface ActionDecided {
 }
 
 export type Decider =
-  'rules' | 'user' | 'grant' | 'timeout' | 'withdrawn' | 'no-window' | 'watch' | 'pause' | 'deny-all' | 'error';
+  | 'rules'
+  | 'user'
+  | 'grant'
+  | 'timeout'
+  | 'withdrawn'
+  | 'no-window'
+  | 'watch'
+  | 'pause'
+  | 'deny-all'
+  | 'error'
+  | 'afterwards';
 
 export interface SnapshotTaken {
   type: 'snapshot';

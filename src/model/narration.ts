@@ -32,6 +32,7 @@ const DECIDERS: Record<Decider, string> = {
   pause: 'because Scopegate was paused',
   'deny-all': 'because everything was being denied',
   error: 'after an error',
+  afterwards: 'Seen afterwards, so it could not be held. Its author is unknown',
 };
 const LASTS = { once: ', once', session: ', for this session', always: ', always', task: ', and added to the task' };
 
@@ -114,6 +115,7 @@ export function blockedText({ kind, target }: Blocked, roots: string[] = []): st
 /** "Allowed by you, once" */
 export function decisionText(decision: EventOf<'decision'> | undefined): string {
   if (!decision) return 'Not answered, so it has not run';
+  if (decision.by === 'afterwards') return DECIDERS.afterwards;
   if (decision.outcome === 'delegated') return "Left to the agent's own prompt";
   const verb = decision.outcome === 'released' ? `Allowed${decision.confined ? ' to run confined' : ''}` : 'Denied';
   return `${verb} ${DECIDERS[decision.by] ?? `by ${decision.by}`}${(decision.lasts && LASTS[decision.lasts]) ?? ''}`;
@@ -122,6 +124,7 @@ export function decisionText(decision: EventOf<'decision'> | undefined): string 
 export function standingOf({ judged, decision, result }: ActionRecord): Standing {
   if (!decision || (decision.outcome === 'delegated' && !result)) return 'undecided';
   if (decision.outcome === 'refused') return 'refused';
+  if (decision.by === 'afterwards') return 'watched';
   if (decision.by === 'user' || decision.outcome === 'delegated') return 'approved';
   return decision.by === 'watch' && judged.verdict.decision !== 'allow' ? 'watched' : 'passed';
 }
@@ -136,6 +139,9 @@ export function duration(milliseconds: number): string {
   if (milliseconds < 60_000) return `${(milliseconds / 1000).toFixed(1)} s`;
   return `${Math.floor(milliseconds / 60_000)} min ${Math.floor(milliseconds / 1000) % 60} s`;
 }
+
+/** Stands for the agent of the changes that the watcher saw. */
+export const UNKNOWN_AUTHOR = 'unknown author';
 
 const AGENT_NAMES = new Map(
   Object.entries({

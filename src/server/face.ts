@@ -1,5 +1,6 @@
 /** What an editor window gives to `openWindow`, and what it gets back. */
 import type { Controls } from '../gate/controls';
+import type { Watching } from '../gate/watcher/watcher';
 import type { TerminalState } from '../model/question';
 
 export interface WindowOptions {
@@ -19,6 +20,7 @@ export interface WindowOptions {
 
 export interface GateWindow {
   controls: Controls;
+  watcher: Watching;
   /** What makes shells load the shims. */
   environment: ShimEnvironment;
   /** Tells other windows what to send here. `terminals` holds the process ids of all of this window's terminals. */

@@ -103,6 +103,7 @@ export class CommandVisit implements Visit {
       void gate.finish(session, { action: ticket.action }, { failed: true });
       attempt.changes = lapsed;
     }
+    if (session.id === this.session) this.reception.window?.watcher.watchFor(session);
     const outcome = await gate.hold(session, env, attempt);
     if (!outcome.released) return this.refusal(outcome.reason);
     return { ...release(outcome.id, session), code: outcome.confined ? RUN_CONFINED : 0 };

@@ -10,6 +10,7 @@ import { Gate } from '../gate/gate';
 import { Pool } from '../gate/pool';
 import { Questions } from '../gate/questions';
 import { SETTINGS_FILES } from '../gate/settings';
+import { Watcher } from '../gate/watcher/watcher';
 import { causeOf } from '../host/errors';
 import { realPath, stateFolder as stateFolderOf } from '../host/scope';
 import { callWindow } from './client';
@@ -44,11 +45,18 @@ export async function openWindow(options: WindowOptions): Promise<GateWindow> {
   };
   const roots = (): string[] => holds.roots;
 
-  const pool = new Pool(join(packageRoot, 'dist', 'worker.js'));
+  const script = join(packageRoot, 'dist', 'worker.js');
+  const pool = new Pool(script);
   const questions = new Questions(() => notifier.tell('questions'));
   const isTrusted = options.isTrusted ?? (() => true);
   const onSessionsChange = (): void => notifier.tell('sessions');
-  const gate = new Gate({ env, run: pool.run, onError, window: { questions, roots, isTrusted, onSessionsChange } });
+  const watcher = new Watcher(() => gate, { script, env, roots, isTrusted, onError });
+  const gate: Gate = new Gate({
+    env,
+    run: pool.run,
+    onError,
+    window: { questions, roots, isTrusted, onSessionsChange, watcher },
+  });
   const answerSeconds = (): number => Math.min(options.answerSeconds?.() || DEFAULT_ANSWER_SECONDS, MAX_ANSWER_SECONDS);
   const reception = {
     gate,
@@ -56,7 +64,7 @@ export async function openWindow(options: WindowOptions): Promise<GateWindow> {
     echoes: new Echoes(),
     answerSeconds,
     onError,
-    window: { id, roots },
+    window: { id, roots, watcher },
   };
   const listener = await listen((request, line, forwarded) => route(request, line, forwarded, reception), onError);
   const listing = (): Listing => ({ id, ...listener.address, ...holds });
@@ -68,7 +76,7 @@ export async function openWindow(options: WindowOptions): Promise<GateWindow> {
     await Promise.all([listener.close(), pool.close()]);
     throw new Error(`Scopegate cannot write to ${stateFolder}, because ${causeOf(error)}.`);
   }
-  const watchers = attempt(() => watchState(stateFolder, notifier), onError) ?? [];
+  const stateWatchers = attempt(() => watchState(stateFolder, notifier), onError) ?? [];
   attempt(() => tidy(gate), onError);
 
   const mark: GateWindow['markTerminal'] = (pid, owner) => {
@@ -89,13 +97,14 @@ export async function openWindow(options: WindowOptions): Promise<GateWindow> {
     },
     terminals: () => holds.terminals.flatMap((pid) => terminalState(stateFolder, pid) ?? []),
     markTerminal: mark,
+    watcher,
     async close(): Promise<void> {
       attempt(() => unpublish(stateFolder, id), onError);
-      for (const watcher of watchers) watcher.close();
+      for (const each of stateWatchers) each.close();
       questions.endAll('withdrawn');
       await listener.close();
       await gate.aftermath.settled();
-      await pool.close();
+      await Promise.all([watcher.close(), pool.close()]);
     },
   };
 }

@@ -1,0 +1,63 @@
+/** Feeds the watcher with the editor's file events, and offers Keep or Revert for what it sees. */
+import { basename, dirname } from 'node:path';
+import * as vscode from 'vscode';
+import type { SeenChange, Watching } from '../gate/watcher/watcher';
+import { realPath } from '../host/scope';
+import { count, shortPath } from '../model/narration';
+import { childOf } from '../model/paths';
+import type { Log } from './log';
+import { inertLine } from './text';
+import { workspaceRoots } from './workspace';
+
+export function offerSeenChanges(watcher: Watching, log: Log): vscode.Disposable {
+  let following: vscode.Disposable | undefined;
+  watcher.events.on('active', (isActive) => {
+    following?.dispose();
+    following = isActive ? followFiles(watcher, log) : undefined;
+  });
+  watcher.events.on('seen', (changes, agents) => void offer(changes, agents, watcher).catch(log.tell));
+  return new vscode.Disposable(() => {
+    watcher.events.removeAllListeners();
+    following?.dispose();
+  });
+}
+
+function followFiles(watcher: Watching, log: Log): vscode.Disposable {
+  const files = vscode.workspace.createFileSystemWatcher('**');
+  const notice = (uri: vscode.Uri): void => watcher.notice(pathOf(uri));
+  // Agents save documents too, but only a person's keys move the cursor in this way.
+  const typedIn = new WeakSet<vscode.TextDocument>();
+  return vscode.Disposable.from(
+    files,
+    files.onDidCreate(notice),
+    files.onDidChange(notice),
+    files.onDidDelete(notice),
+    vscode.window.onDidChangeTextEditorSelection(({ kind, textEditor: { document } }) => {
+      if (kind === vscode.TextEditorSelectionChangeKind.Keyboard && document.isDirty) typedIn.add(document);
+    }),
+    vscode.workspace.onDidSaveTextDocument((document) => {
+      if (typedIn.delete(document)) watcher.keep([pathOf(document.uri)]).catch(log.fault);
+    }),
+  );
+}
+
+/** The file itself may be a link, which is not followed. */
+function pathOf({ fsPath }: vscode.Uri): string {
+  return childOf(realPath(dirname(fsPath)), basename(fsPath));
+}
+
+async function offer(changes: SeenChange[], agents: string[], watcher: Watching): Promise<void> {
+  const [{ path, kind, reason }] = changes as [SeenChange];
+  const name = inertLine(shortPath(path, workspaceRoots().map(realPath)), 120);
+  const others = changes.length > 1 ? ` ${count(changes.length - 1, 'more file')} changed too.` : '';
+  const canRevert = changes.some(({ revertible }) => revertible);
+  const message =
+    `Seen afterwards, author unknown: ${name} was ${kind}. It ${reason}.${others} ` +
+    `${inertLine(agents.join(' or '), 80)} was active, with no hook to hold its edits.` +
+    (canRevert ? '' : ' No earlier copy was kept.');
+  const pressed = await vscode.window.showWarningMessage(message, 'Keep', ...(canRevert ? ['Revert'] : []));
+  const paths = changes.map((change) => change.path);
+  if (pressed !== 'Revert') return watcher.keep(paths);
+  const problems = await watcher.revert(paths);
+  if (problems.length > 0) throw new Error(problems.join(' '));
+}

@@ -1,0 +1,164 @@
+/** The watcher's work on its own thread: it compares changed files with the baseline, and records those that matter. */
+import { Blobs, statsOf } from '../../history/blobs';
+import { changeOf } from '../../history/changes';
+import { writeEvent } from '../../history/journal';
+import { Layout } from '../../history/layout';
+import { SessionLog } from '../../history/session-log';
+import { undo } from '../../history/undo';
+import { createFacts } from '../../host/facts';
+import { type Environment, scopeFor, stateFolder } from '../../host/scope';
+import { keyOf } from '../../host/state-file';
+import type { EditAction } from '../../model/action';
+import type { Change } from '../../model/event';
+import { UNKNOWN_AUTHOR } from '../../model/narration';
+import { isNamedLikeOutput } from '../../model/outputs';
+import type { RuleFacts } from '../../model/rules';
+import type { Task } from '../../model/scope';
+import type { Verdict } from '../../model/verdict';
+import { verdictOf } from '../../rules/verdict';
+import { judge } from '../judge';
+import { Baseline, type Copy, copyOf, isSame } from './baseline';
+
+/** Each completes "It …". */
+const REASONS: Record<string, string> = {
+  'protected-file': 'can grant or run things',
+  'ci-workflow': 'runs in CI',
+  'secret-write': 'holds secrets',
+  'admin-deny': 'is denied by a rule',
+  'rule-deny': 'is denied by a rule',
+  'locked-file': 'is locked against agents',
+  'outside-task': 'is outside the task',
+};
+const MOST_FILES = 500;
+
+export interface Post {
+  env: Environment;
+  roots: string[];
+  /** The id under which history keeps what was seen. */
+  session: string;
+}
+
+export interface Inspection extends Post {
+  paths: string[];
+  /** What actions that the gate released may change just now. */
+  released: { path: string; recursive?: boolean; until: number }[];
+  /** When the first of the paths was told of. */
+  toldAt: number;
+  /** Of each agent that is being watched for. */
+  limits: { task?: Task; grants: string[] }[];
+  locked: string[];
+  untrusted: boolean;
+}
+
+export interface SeenChange {
+  /** Of its record in history. */
+  id: string;
+  path: string;
+  kind: Change['kind'];
+  reason: string;
+  revertible: boolean;
+}
+
+let baseline: Baseline | undefined;
+
+export const LOOKOUT_JOBS = {
+  begin({ env, roots }: Post): void {
+    baseline = new Baseline(roots, createFacts({ env }));
+  },
+
+  /** `settled` are the paths about which there is nothing to tell any more. */
+  async inspect(job: Inspection): Promise<{ seen: SeenChange[]; settled: string[] }> {
+    const facts = createFacts({ env: job.env, untrusted: job.untrusted });
+    // A thread that was replaced has lost its copies, and knows nothing of what was there.
+    const known = baseline;
+    const files = [...new Set(job.paths.flatMap((path) => known?.filesAt(path, facts) ?? path))];
+    const found = { seen: [] as SeenChange[], settled: [] as string[] };
+    for (const [index, path] of files.entries()) {
+      const objection = index < MOST_FILES && !(await isReleased(path, job)) && objectionTo(path, job, facts);
+      const [before = { type: 'unknown' }, now] = objection ? [known?.before(path, facts), copyOf(path)] : [];
+      if (objection && now && !isSame(before, now) && !isGitsOwnWork(path, before, now, facts)) {
+        found.seen.push(await record(job, path, before, objection));
+        continue;
+      }
+      found.settled.push(path);
+      if (objection && facts.isCommitted(path)) known?.committed.add(path);
+      else known?.committed.delete(path);
+      if (index >= MOST_FILES || (!objection && isOutput(path, facts))) known?.forget(path);
+      else known?.accept(path, now);
+    }
+    return found;
+  },
+
+  keep({ paths }: { paths: string[] }): void {
+    for (const path of paths) baseline?.accept(path);
+  },
+
+  /** Returns why a file was not put back, for each. */
+  async revert({ env, session, changes }: Post & { changes: SeenChange[] }): Promise<string[]> {
+    const problems: string[] = [];
+    for (const { id, path } of changes) {
+      const { done, kept, failures, limits } = await undo(new Layout(stateFolder(env)), { session, id }, []);
+      if (done.length > 0) baseline?.accept(path);
+      problems.push(...failures, ...limits, ...kept.map(() => `${path} has changed again, so it was left as it is.`));
+    }
+    return problems;
+  },
+};
+
+async function isReleased(path: string, { released, toldAt }: Inspection): Promise<boolean> {
+  const covering = released.filter(
+    (each) => each.path === path || (each.recursive && path.startsWith(`${each.path}/`)),
+  );
+  if (covering.length === 0) return false;
+  // The time of a deletion is not known, and word of it takes a while.
+  const changedAt = (await statsOf(path))?.ctimeMs ?? toldAt - 2000;
+  return covering.some(({ until }) => changedAt <= until);
+}
+
+/** Undefined if any of the agents would have been free to change the file. */
+function objectionTo(path: string, job: Inspection, facts: RuleFacts): Verdict | undefined {
+  const scope = scopeFor(job.roots, job.env);
+  const verdicts = job.limits.map((limits) => {
+    const { verdict } = judge(actionOn(path, 'write', job), { scope, facts, locked: job.locked, ...limits });
+    const findings = verdict.findings.filter(({ rule }) => Object.hasOwn(REASONS, rule));
+    return verdictOf(findings, verdict.effects);
+  });
+  return verdicts.every(({ decision }) => decision !== 'allow') ? verdicts[0] : undefined;
+}
+
+function isOutput(path: string, facts: RuleFacts): boolean {
+  return path.split('/').some(isNamedLikeOutput) && facts.unsaved(path)[0]?.state === 'ignored';
+}
+
+/** A checkout leaves a file as it is in HEAD, and git notes each branch's upstream in its config. */
+function isGitsOwnWork(path: string, before: Copy, now: Copy, facts: RuleFacts): boolean {
+  if (path.endsWith('/.git/config') && before.type === 'file' && now.type === 'file') {
+    const [old, fresh] = [before, now].map(({ content }) =>
+      `${content}`.replace(/^\[branch "[^\n[]*\n(\t.*\n)*/gm, ''),
+    );
+    return old === fresh;
+  }
+  if (now.type !== 'nothing') return facts.isCommitted(path);
+  return baseline?.committed.has(path) === true && facts.committedText(path) === undefined;
+}
+
+function actionOn(path: string, op: 'write' | 'delete', { roots: [cwd = path] }: Post): EditAction {
+  return { kind: 'file', cwd, files: [{ op, path }] };
+}
+
+async function record(post: Post, path: string, before: Copy, verdict: Verdict): Promise<SeenChange> {
+  const { session, roots } = post;
+  const layout = new Layout(stateFolder(post.env));
+  const log = new SessionLog(stateFolder(post.env), { id: session, agent: UNKNOWN_AUTHOR, roots });
+  const blobs = new Blobs(layout.session(keyOf(session)).blobs);
+  const stats = await statsOf(path);
+  const action = actionOn(path, stats ? 'write' : 'delete', post);
+  const id = log.record({ type: 'action', action, verdict, source: 'watcher' });
+  log.record({ type: 'decision', of: id, outcome: 'released', by: 'afterwards' });
+  const saved = before.type === 'file' ? await blobs.saveContent(before.content, before.mode) : undefined;
+  const change = changeOf(path, before.type === 'link' ? before : saved, stats && (await blobs.save(path, stats)));
+  const revertible = before.type !== 'unknown';
+  if (!revertible && stats) change.kind = 'modified';
+  writeEvent(layout, session, { type: 'result', of: id, changes: [change] });
+  return { id, path, kind: change.kind, reason: REASONS[verdict.findings[0]?.rule ?? ''] ?? '', revertible };
+}
