@@ -2,16 +2,17 @@
 import { basename } from 'node:path';
 import { type Running, until, type World } from './world';
 
-const PROMPT = /<prompt (\d+) (\d+)>/g;
+/** Fish is ready only once it has drawn its own prompt too. */
+const PROMPT = /<prompt (\d+) (\d+)(?:>| in fish>.*?fish> )/gs;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: the mark is an escape sequence
 const END_MARK = /\x1b\]633;D;(\d+)/;
 
 const OPTIONS: Record<string, string> = { zsh: '-d -i', pwsh: '-NoLogo' };
 /** Fish draws its prompt many times over, and tells of it once. */
 const FISH_PROMPT = `set fish_greeting; set -g last 0
-function fish_prompt; echo '> '; end
+function fish_prompt; echo 'fish> '; end
 function note --on-event fish_postexec; set -g last $status; end
-function show --on-event fish_prompt --on-event fish_cancel; echo "<prompt $fish_pid $last>"; end`;
+function show --on-event fish_prompt --on-event fish_cancel; echo "<prompt $fish_pid $last in fish>"; end`;
 /** PowerShell takes keys only once it asks for a line. */
 const POWERSHELL_PROMPT = `function prompt { $global:last = [int]!$?; '> ' }
 Import-Module PSReadLine
