@@ -1,11 +1,19 @@
-import { rm, writeFile } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
+import { lazyPrograms } from './scripts/lazy-programs.mjs';
 import { noticesFor } from './scripts/notices.mjs';
 
 const metafiles = [];
 
 async function ship(options) {
   metafiles.push((await build({ ...options, metafile: true })).metafile);
+}
+
+/** It then loads faster. esbuild escapes all else, but not regular expressions, nor raw text, where an escape would show. */
+function inAscii(code) {
+  if (/String\.raw`(?:\\.|[^`\\])*?[\x80-\uffff]/s.test(code)) return code;
+  const escaped = (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return code.replace(/\\\\|\\?([\x80-\uffff])/g, (found, letter) => (letter ? escaped(letter) : found));
 }
 
 const forNode = {
@@ -24,7 +32,9 @@ await ship({
   ...forNode,
   entryPoints: { commands: 'src/cli/main.ts', run: 'src/cli/run.ts' },
   outExtension: { '.js': '.cjs' },
+  plugins: [lazyPrograms],
 });
+await writeFile('dist/commands.cjs', inAscii(await readFile('dist/commands.cjs', 'utf8')));
 await ship({ ...forNode, entryPoints: { extension: 'src/editor/extension.ts' }, external: ['vscode'] });
 await ship({ ...forNode, entryPoints: { mcp: 'src/mcp/proxy.ts' }, outExtension: { '.js': '.cjs' } });
 await ship({ ...forNode, entryPoints: { uninstall: 'src/editor/uninstall.ts' } });
@@ -44,8 +54,8 @@ await ship({
   logLevel: 'warning',
 });
 
-// `scopegate run` leaves this, and it is of no use on another machine.
-await rm('dist/run.cjs.cache', { force: true });
+// The CLI leaves these, and they are of no use on another machine.
+for (const name of ['run', 'commands']) await rm(`dist/${name}.cjs.cache`, { force: true });
 await writeFile('THIRD-PARTY-NOTICES.md', noticesFor(metafiles));
 
 // The JSON schema of rules files comes from their zod schema.

@@ -25,16 +25,20 @@ __scopegate_ask_windows() {
     builtin printf 'scopegate 1 %s\0' "$ours" >&9
     builtin read -r -d '' -t 5 -u 9 proof && [[ $proof == "$theirs" ]] || continue
     __scopegate_request "$@" >&9
+    # An exit code has no answer that is worth the wait.
+    [[ $1 != exit ]] || { __scopegate_code=0 && return; }
     __scopegate_receive "${__scopegate_silence-}"
     return
   done
   return 1
 }
 
+# In one write, since a second would wait for the first to be acknowledged.
 __scopegate_request() {
-  builtin printf '%s\0' "$1" "$__scopegate_agent" "${__scopegate_pid:-$$}" "${__scopegate_parent:-$PPID}" "$PWD" "$2" "$3"
-  __scopegate_print_environment
-  builtin printf '\0'
+  local pairs=("SCOPEGATE_WINDOW=${SCOPEGATE_WINDOW-}" "SCOPEGATE_TERMINAL=${SCOPEGATE_TERMINAL-}")
+  [[ $1 == exit ]] || __scopegate_read_environment "$1"
+  builtin printf '%s\0' "$1" "$__scopegate_agent" "${__scopegate_pid:-$$}" "${__scopegate_parent:-$PPID}" "$PWD" "$2" "$3" \
+    "${pairs[@]}" ''
 }
 
 # __scopegate_receive [SECONDS-OF-SILENCE]
@@ -89,10 +93,10 @@ if [[ -n ${ZSH_VERSION-} ]]; then
     local REPLY
     zmodload zsh/net/tcp && ztcp -d 9 127.0.0.1 "$1"
   }
-  __scopegate_print_environment() {
-    local name pairs=()
+  __scopegate_read_environment() {
+    local name
+    pairs=()
     for name in ${(k)parameters[(R)*export*]}; do pairs+=("$name=${(P)name}"); done
-    builtin printf '%s\0' "${pairs[@]}"
   }
 else
   __scopegate_plain_options() {
@@ -104,9 +108,11 @@ else
   __scopegate_connect() {
     command exec 9<>"/dev/tcp/127.0.0.1/$1"
   }
-  __scopegate_print_environment() {
-    local name pairs=()
+  __scopegate_read_environment() {
+    local name
+    # A shell that has only just started can spare itself a fork, on Linux and from bash 4.4.
+    [[ $1 != typed ]] && builtin mapfile -t -d '' pairs </proc/self/environ && [[ -n ${pairs[0]} ]] && return
+    pairs=()
     for name in $(builtin compgen -e); do pairs+=("$name=${!name}"); done
-    builtin printf '%s\0' "${pairs[@]}"
   }
 fi

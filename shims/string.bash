@@ -9,10 +9,13 @@ if { [[ -n ${BASH_EXECUTION_STRING-} ]] && __scopegate_flags=$- && builtin set +
     # With a trap set, bash no longer replaces itself by its last program. So a signal that ends bash is passed on.
     __scopegate_at_exit() {
       local IFS=$' \t\n' job pid rest code=$1
-      while builtin read -r job pid rest; do
-        [[ $job == '['* && $rest == Running* && $rest != *'&' ]] && builtin kill "$pid" && code=143
-      done 2>/dev/null < <(LC_ALL=C builtin jobs -l)
-      __scopegate_report_exit "$__scopegate_action" "$code"
+      if builtin kill -0 %1 || [[ -n ${!-} ]]; then
+        while builtin read -r job pid rest; do
+          [[ $job == '['* && $rest == Running* && $rest != *'&' ]] && builtin kill "$pid" && code=143
+        done < <(LC_ALL=C builtin jobs -l)
+      fi
+      # This shell is ending, so it needs no subshell.
+      __scopegate_call exit "$__scopegate_action" "$code" </dev/null >/dev/null
     }
     trap '{ __scopegate_at_exit $? || true; } 2>/dev/null' EXIT
   fi

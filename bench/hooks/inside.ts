@@ -1,5 +1,6 @@
 /** Times the built package in a throwaway home. A shell does the timing, so that no cost of this process is in it. */
 import { loadavg } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Launcher } from '../../src/agents/connect/connection';
 import { quote } from '../../src/agents/quoting';
 import { DIALECTS } from '../../test/support/agents/dialects';
@@ -44,13 +45,18 @@ function hookCall(name: string, [tool, input]: [string, object]): string {
   return `sh -c ${quote(new Launcher(world.stateFolder, 'claude').inBash(claude.event))} <${quote(file)}`;
 }
 
-/** From one typed-ahead command to the next. */
+/** From Enter to the next prompt. */
 async function timeTyped(shell: string, env: object): Promise<number[]> {
-  const terminal = await Terminal.open(world, shell, { env, rc: shell === 'zsh' ? 'zmodload zsh/datetime' : '' });
-  const lines = Array(WARM_UP + ROUNDS + 1).fill('echo "at=$EPOCHREALTIME"');
-  const { output } = await terminal.enter(lines.join('\n'), lines.length);
-  const stamps = [...output.matchAll(/at=(\d+\.\d+)/g)].map(([, stamp]) => stamp).slice(WARM_UP);
-  return sorted(stamps.slice(1).map((stamp, index) => elapsed(`${stamps[index]} ${stamp}`)));
+  const rc = `${shell === 'zsh' ? 'zmodload zsh/datetime; ' : ''}PS1='at=$EPOCHREALTIME '$PS1`;
+  const terminal = await Terminal.open(world, shell, { env, rc });
+  const times: number[] = [];
+  for (let round = 0; round < WARM_UP + ROUNDS; round++) {
+    await sleep(20);
+    const entered = performance.timeOrigin + performance.now();
+    const { output } = await terminal.enter('ls src');
+    times.push(1000 * Number(/at=([\d.]+)/.exec(output)?.[1]) - entered);
+  }
+  return sorted(times.slice(WARM_UP));
 }
 
 /** So that a gate which is not there cannot look fast. */

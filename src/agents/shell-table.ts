@@ -12,7 +12,14 @@ export function shellTable(): string {
     `__scopegate_unreachable=${quote(UNCHECKED)}`,
     '__scopegate_each_agent() {',
     ...AGENTS.flatMap(markerLine),
-    '}',
+    '}\n',
+  ].join('\n');
+}
+
+/** Apart from the other table, which every shell reads. */
+export function refusalTable(): string {
+  return [
+    '# Written by Scopegate at each start.',
     '__scopegate_refuse_hook() {',
     '  case $1:$2 in',
     ...AGENTS.flatMap(refusalLines),

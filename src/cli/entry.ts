@@ -11,6 +11,9 @@ const [name, ...args] = process.argv.slice(2);
 if (name === 'run' && args[0] !== '--help' && args[0] !== '-h') {
   const { run } = loadPrecompiled<typeof import('./run')>(join(__dirname, 'run.cjs'));
   run(args).catch((error) => process.exit(otherCommands().report(error)));
+} else if (name === 'hook' || name === 'shim') {
+  // With no window, every action of an agent comes this way.
+  loadPrecompiled<typeof import('./main')>(join(__dirname, 'commands.cjs')).start();
 } else {
   otherCommands().start();
 }

@@ -92,10 +92,11 @@ export function report(error: NodeJS.ErrnoException): number {
 }
 
 export function start(): void {
-  // A reader such as `head` may leave early.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-    process.exit(error.code === 'EPIPE' ? EXIT_ERROR : report(error)),
-  );
+  // A reader such as `head` may leave early. `shim` uses no stream, and is spared the time to set one up.
+  if (process.argv[2] !== 'shim')
+    process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+      process.exit(error.code === 'EPIPE' ? EXIT_ERROR : report(error)),
+    );
 
   main(process.argv.slice(2))
     .catch(report)

@@ -1,8 +1,6 @@
 /** Tells the actions whose effects are not all that they may do: those that run project code or unknown code. */
 import { resolve } from 'node:path';
-import { findProgram } from '../effects/programs';
-import { byName } from '../effects/programs/spellings';
-import { TOOLCHAINS } from '../effects/programs/toolchains';
+import { findProgram, isToolchain } from '../effects/programs';
 import { layoutAt } from '../host/git/layout';
 import type { Effect } from '../model/effect';
 import { childOf } from '../model/paths';
@@ -23,8 +21,6 @@ const GIT_HOOKS: [subcommands: RegExp, hooks: RegExp][] = [
 
 /** Git LFS installs such a hook in every repository that uses it, and it runs nothing of the project's. */
 const LFS_HOOK = /^#!\/bin\/sh\ncommand -v git-lfs .*\ngit lfs [\w-]+ "\$@"\s*$/;
-
-let toolchains: Set<string> | undefined;
 
 export function runsUnseenCode(effects: Effect[], roots: string[], facts: RuleFacts): boolean {
   return effects.some(
@@ -48,11 +44,8 @@ export function usesToolUnknowably(effects: Effect[]): boolean {
 }
 
 function loadsCode(program: string): boolean {
-  toolchains ??= new Set(TOOLCHAINS.flatMap((family) => [...byName(family).keys()]));
   const name = programName(program);
-  return (
-    toolchains.has(name) || INTERPRETER.test(name) || (program.includes('/') && !/^\/(usr\/)?s?bin\//.test(program))
-  );
+  return isToolchain(name) || INTERPRETER.test(name) || (program.includes('/') && !/^\/(usr\/)?s?bin\//.test(program));
 }
 
 /** No agent may change a hook, but most hooks start the project's own linters and tests. */

@@ -51,7 +51,12 @@ const NO_SECRET = /^(?:\$(?:[A-Z_][A-Z\d_]*|\{.*|\(.*)?|true|false|null|•+)$/;
 const SHORTEST_REPEATED = 6;
 const MOST_REPEATED = 50;
 
+/** Each pattern needs one of these. Most text has none, and compiling them all takes a new process longer than a verdict. */
+const HINT =
+  /pass|pwd|secret|token|credential|key|auth|cookie|bearer|sig|:\/\/|slack|identified|curl|wget|mysql|mariadb|login|mongosh|redis|eyJ|SG\.|A[KS]IA|AIza|ya29|gh[pousr]_|pat[_-]|npm_|hf_|pypi-|dop_|whsec_|xox|xapp|[sr]k[_-]|sudo -S/i;
+
 function secretsIn(text: string): [start: number, end: number][] {
+  if (!HINT.test(text)) return [];
   return PATTERNS.flatMap((pattern) =>
     [...text.matchAll(pattern)].flatMap((match) => {
       const range = match.indices?.slice(1).find(Boolean);

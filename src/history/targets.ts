@@ -1,15 +1,17 @@
 /** Which paths an action is predicted to change, and what is at them now. */
+
 import type { Stats } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { ignoreMissing } from '../host/errors';
 import type { Effect } from '../model/effect';
+import { grouped } from '../model/narration';
 import { childOf, isWithin, parentOf, upFrom } from '../model/paths';
 import { statsOf } from './blobs';
 
 /** For one action. */
 export const MOST_FILES = 5000;
 export const MOST_BYTES = 256 * 1024 * 1024;
-export const TOO_LARGE = `it is past the limit of ${MOST_FILES.toLocaleString('en')} files or ${MOST_BYTES / 2 ** 20} MB`;
+export const TOO_LARGE = `it is past the limit of ${grouped(MOST_FILES)} files or ${MOST_BYTES / 2 ** 20} MB`;
 
 /** A formatter or a `chmod -R` is not followed into these, unless they are its target. */
 const NOT_WRITTEN = new Set(['.git', 'node_modules', '.venv']);

@@ -36,8 +36,13 @@ const DECIDERS: Record<Decider, string> = {
 };
 const LASTS = { once: ', once', session: ', for this session', always: ', always', task: ', and added to the task' };
 
+/** `20,000`. The first use of `toLocaleString` in a process takes longer than a verdict. */
+export function grouped(amount: number): string {
+  return `${amount}`.replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ',');
+}
+
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
+  return `${grouped(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
 /** From the workspace's root, where it is inside. */

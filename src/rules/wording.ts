@@ -1,11 +1,12 @@
 /** The small parts that messages are made of. */
+import { grouped } from '../model/narration';
 import type { Rule, Size } from '../model/rules';
 import type { Context, PathEffect } from './context';
 
 const LISTED = 3;
 
 export function count(number: number, noun: string, plural = `${noun}s`): string {
-  return `${number.toLocaleString('en-US')} ${number === 1 ? noun : plural}`;
+  return `${grouped(number)} ${number === 1 ? noun : plural}`;
 }
 
 /** "a, b, c and 4 more" */

@@ -2,10 +2,10 @@
  * The extension's folder moves at each update, so all that shells and agents point to is copied to the state folder.
  * Each file is replaced in one step, and a running shell never reads half of one.
  */
-import { readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { quote } from '../agents/quoting';
-import { powerShellTable, shellTable } from '../agents/shell-table';
+import { powerShellTable, refusalTable, shellTable } from '../agents/shell-table';
 import { codeOf, unlessMissing } from '../host/errors';
 import { type Environment, homeFolder, portablePath } from '../host/scope';
 import { filesIn, keyOf, makeOwnFolder, OWNER_FILE, replaceFile } from '../host/state-file';
@@ -15,10 +15,10 @@ import { MARKS, REPORTS } from './terminals';
 const PROGRAM = 0o700;
 
 /** From the package to the state folder. A file comes after those that it needs. */
-const COPIES: [from: string, to: string, mode?: number][] = [
+const COPIES: [from: string, to: string][] = [
   ['dist/mcp.cjs', 'bin/mcp.cjs'],
-  ['dist/commands.cjs', 'bin/commands.cjs'],
   ['dist/run.cjs', 'bin/run.cjs'],
+  ['dist/commands.cjs', 'bin/commands.cjs'],
   ['dist/cli.js', 'bin/scopegate.cjs'],
   ['shims/channel.sh', 'shims/channel.sh'],
   ['shims/owner.sh', 'shims/owner.sh'],
@@ -34,7 +34,6 @@ const COPIES: [from: string, to: string, mode?: number][] = [
   ['shims/terminal.ps1', 'shims/terminal.ps1'],
   ['shims/scopegate.psm1', 'shims/scopegate.psm1'],
   ['shims/opencode.mjs', 'shims/opencode.mjs'],
-  ['shims/scopegate-hook', 'bin/scopegate-hook', PROGRAM],
 ];
 
 export function install(stateFolder: string, packageRoot: string, env: Environment): void {
@@ -45,10 +44,12 @@ export function install(stateFolder: string, packageRoot: string, env: Environme
   for (const folder of [REPORTS, MARKS, 'sessions']) makeOwnFolder(join(stateFolder, folder));
   put(recordOf(packageRoot), `${withoutVersion(packageRoot)}\n`);
   put('shims/agents.sh', shellTable());
+  put('shims/refusals.sh', refusalTable());
   put('shims/agents.txt', powerShellTable());
   put('bin/scopegate', posixCommand(stateFolder), PROGRAM);
   if (process.platform === 'win32') put('bin/scopegate.cmd', windowsCommand());
-  for (const [from, to, mode] of COPIES) put(to, readFileSync(join(packageRoot, from)), mode);
+  for (const [from, to] of COPIES) put(to, readFileSync(join(packageRoot, from)));
+  put('bin/scopegate-hook', launcher(packageRoot), PROGRAM);
   if (process.platform !== 'win32') linkZshFiles(stateFolder, env);
 }
 
@@ -120,6 +121,12 @@ function recordOf(packageRoot: string): string {
 /** `…/scopegate.scopegate-` for `…/scopegate.scopegate-1.2.0` */
 function withoutVersion(packageRoot: string): string {
   return portablePath(packageRoot).replace(/(?<=-)\d+\.\d+\.\d+[^/]*$/, '');
+}
+
+/** Every hook call is spared a start of sh, where bash is in its usual place. */
+function launcher(packageRoot: string): string {
+  const script = readFileSync(join(packageRoot, 'shims/scopegate-hook'), 'utf8');
+  return existsSync('/bin/bash') ? script.replace('#!/bin/sh', '#!/bin/bash -p') : script;
 }
 
 /** The editor's own runtime serves where no Node is on PATH. */

@@ -120,10 +120,12 @@ async function route(
   const visit = visitFor(request, reception);
   const windows = forwarded || request.body === undefined ? [] : listWindows(gate.stateFolder);
   if (windows.length > 1) {
+    // A shell hangs up as soon as it has reported an exit code.
+    const onward = request.kind === 'exit' ? { ...line, gone: new AbortController().signal } : line;
     const folder = (visit.session && gate.sessions.find(visit.session)?.scope.roots[0]) || realPath(visit.cwd);
     for (const other of byPreference(windows, request.env, folder)) {
       if (other.id === window?.id) break;
-      const result = await callWindow(other, request, line, true);
+      const result = await callWindow(other, request, onward, true);
       if (result !== 'unreachable') return result === 'lost' ? undefined : result;
     }
   }

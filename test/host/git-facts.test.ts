@@ -81,6 +81,19 @@ describe('unsaved work', { timeout: 60_000 }, () => {
     expect(facts().isCommitted(join(app, 'src/b.ts'))).toBe(true);
   });
 
+  test.each([
+    'cp -p src/a.ts a; echo txet > src/a.ts; touch -r a src/a.ts',
+    'chmod +x src/a.ts',
+    'git rm -q --cached src/a.ts',
+    'git reset -q --soft HEAD~1',
+    'git symbolic-ref HEAD refs/heads/unborn',
+  ])('a file that was committed a moment ago is not after: %s', (change) => {
+    sh('echo txt2 > src/a.ts; git commit -qam Again');
+    expect(facts().isCommitted(join(app, 'src/a.ts'))).toBe(true);
+    sh(change);
+    expect(facts().isCommitted(join(app, 'src/a.ts'))).toBe(false);
+  });
+
   test('settings that hide files from git status do not hide them here', () => {
     sh('git config status.showUntrackedFiles no; git config core.worktree /nonexistent; touch src/new.ts');
     expect(unsaved('src')).toEqual(['untracked src/new.ts']);

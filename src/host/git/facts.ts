@@ -1,6 +1,7 @@
 /** Facts from real repositories. An instance caches for its own lifetime, so a re-check needs a new one. */
 import type { GitFacts, Unsaved } from '../../model/facts';
 import { childOf, isWithin, nameOf, parentOf } from '../../model/paths';
+import { isStillCommitted } from './committed';
 import { layoutAt, namesIn, statsOf, worktreesOf } from './layout';
 import { type Environment, GitReader } from './reader';
 import { Repository, withoutCredential } from './repository';
@@ -84,8 +85,12 @@ export function createGitFacts(environment: Environment, timeLimit = TIME_LIMIT)
     currentBranch: (root) => at(root)?.currentBranch(),
     unsaved,
     isCommitted(file) {
-      const status = statsOf(file) && holding(file)?.status.covering(file);
-      return status?.tracked.has(file) === true && !status.changes.some((change) => change.path === file);
+      const repository = statsOf(file) && holding(file);
+      if (!repository) return false;
+      return isStillCommitted(file, repository.layout, () => {
+        const status = repository.status.covering(file);
+        return status?.tracked.has(file) === true && !status.changes.some((change) => change.path === file);
+      });
     },
     committedText: (file) => holding(file)?.committedText(file),
     isIgnored: (path) => holding(path)?.isIgnored(path) ?? false,
