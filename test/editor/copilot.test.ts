@@ -89,6 +89,25 @@ test('creating a file outside, and reading a secret, are stopped', async () => {
   expect(existsSync(created)).toBe(false);
 });
 
+test('an editor command and a task ask once, though Copilot also runs the hook of Copilot CLI', async () => {
+  const { window, workspace } = editor;
+  editor.cli('connect', '--yes', 'copilot-cli');
+  const task = { label: 'mark', type: 'shell', command: 'touch', args: ['../other/by-task'] };
+  const told = askCopilot(window, 'Use the editor', [
+    ['create_and_run_task', { workspaceFolder: workspace, task }],
+    ['run_vscode_command', { commandId: 'workbench.action.closeAllEditors', name: 'Close' }],
+  ]);
+  await window.answer('by-task', 'Deny');
+  await window.answer('closeAllEditors', 'Allow Once');
+  expect(await told).toEqual([expect.stringContaining('the user denied it'), expect.not.stringContaining('Scopegate')]);
+  expect([join(editor.outside, 'by-task'), join(workspace, '.vscode/tasks.json')].map(existsSync)).toEqual([
+    false,
+    false,
+  ]);
+  expect(recordsOf(editor, 'closeAllEditors')).toMatchObject([{ outcome: 'released', by: 'user' }]);
+  editor.cli('disconnect', '--yes');
+});
+
 test('the files that a prompt names become the task with one click', async () => {
   const { window, workspace } = editor;
   await askCopilot(window, 'Fix the greeting in src/index.ts', [inTerminal('cat src/index.ts')]);

@@ -1,0 +1,110 @@
+/** The real Claude Code in the editor's terminal: connected, approved and disconnected by clicks. */
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { writeFiles } from '../../scripts/editor/profile.mjs';
+import { shellWords } from '../../src/agents/quoting';
+import { DONE, type Step, startModel } from '../support/agents/model';
+import { claude } from '../support/agents/real';
+import { PROGRAMS } from '../support/agents/run';
+import { type Editor, test } from '../support/editor/editor';
+import { recordsOf } from '../support/editor/history';
+
+const OWN_SETTINGS = '{\n  "includeCoAuthoredBy": false\n}\n';
+const SKIP = 'scopegate.skipAgentPrompts';
+
+/** In a person's terminal, with its own prompts on. Nobody can answer those, so it refuses what would raise one. */
+async function runClaude({ window }: Editor, script: Step[]): Promise<string[]> {
+  const model = await startModel(script);
+  try {
+    const terminal = await window.terminal({ env: claude.env(model.url) });
+    expect((await terminal.run(shellWords([PROGRAMS.claude, ...claude.args]))).output).toContain(DONE);
+    return model.results;
+  } finally {
+    model.close();
+  }
+}
+
+async function coverageOf({ window }: Editor, name: string) {
+  await window.command('scopegate.showCoverage');
+  return window.panel.getByRole('region', { name: 'Coverage' }).getByRole('listitem').filter({ hasText: name });
+}
+
+test('Claude Code is connected from the panel, asks once, and is disconnected again', async ({ editor, window }) => {
+  const settings = join(editor.home, '.claude/settings.json');
+  const [inside, outside] = [editor.workspace, editor.outside].map((folder) => (name: string) => join(folder, name));
+  writeFiles(editor.home, { '.claude/settings.json': OWN_SETTINGS });
+
+  const row = await coverageOf(editor, 'Claude Code');
+  await row.getByText('It is not connected.').waitFor();
+  await window.screenshot('coverage');
+  await row.getByText('Connect…').click();
+  await window.quickPick.getByRole('button', { name: 'OK' }).click();
+  await window.page.locator('.view-lines').getByText('scopegate-hook').first().waitFor();
+  await window.screenshot('connect');
+  expect(readFileSync(settings, 'utf8')).toBe(OWN_SETTINGS);
+  await window.confirm('Connect');
+  await row.getByText('Commands and edits are gated.').waitFor();
+
+  // The offer to skip its prompts is still open, and a workspace cannot take it up.
+  await window.toast('Skipping those prompts').waitFor();
+  await window.screenshot('offer to skip prompts');
+  await window.answer('Skipping those prompts', 'Skip Them…');
+  await window.confirm('Keep Their Prompts');
+  writeFiles(editor.workspace, { '.vscode/settings.json': JSON.stringify({ [SKIP]: true, 'editor.tabSize': 7 }) });
+  await expect.poll(() => window.run((vscode) => vscode.workspace.getConfiguration().get('editor.tabSize'))).toBe(7);
+
+  const running = runClaude(editor, [
+    claude.shell('touch claude-prompted'),
+    claude.shell('touch ../other/claude-allowed'),
+    claude.write(outside('claude-denied'), 'text'),
+    () => window.configure(SKIP, true),
+    claude.shell('touch claude-quiet'),
+  ]);
+  await window.toast('claude-allowed').waitFor();
+  await window.screenshot('claude held');
+  await window.answer(/Claude Code wants to run “touch ..\/other\/claude-allowed”/, 'Allow Once');
+  await window.answer('claude-denied', 'Deny');
+  const told = await running.finally(() => window.configure(SKIP, undefined));
+  const files = [
+    inside('claude-prompted'),
+    outside('claude-allowed'),
+    outside('claude-denied'),
+    inside('claude-quiet'),
+  ];
+  expect(files.map(existsSync)).toEqual([false, true, false, true]);
+  expect(told[2]).toContain('the user denied it');
+  expect(recordsOf(editor, 'claude-allowed')).toEqual([
+    { verdict: 'ask', outcome: 'released', by: 'user', exitCode: 0 },
+  ]);
+  await (await coverageOf(editor, 'Claude Code')).getByText('It last called its hook').waitFor();
+
+  await window.command('scopegate.disconnectAgents');
+  await window.pick('Claude Code');
+  await window.quickPick.getByRole('button', { name: 'OK' }).click();
+  await window.confirm('Disconnect');
+  await expect.poll(() => readFileSync(settings, 'utf8')).toBe(OWN_SETTINGS);
+
+  await window.command('scopegate.connectAgents');
+  await window.quickPick.getByRole('button', { name: 'OK' }).click();
+  await window.confirm('Connect');
+  await row.getByText('Commands and edits are gated.').waitFor();
+  expect(await window.toast('Skipping those prompts').count()).toBe(0);
+  for (const made of [...files, inside('.vscode'), join(editor.home, '.claude')])
+    rmSync(made, { recursive: true, force: true });
+});
+
+test('coverage, here and in the CLI, says when a setting turns Copilot’s hook off', async ({ editor, window }) => {
+  const row = await coverageOf(editor, 'GitHub Copilot');
+  await row.getByText('Commands and edits are gated.').waitFor();
+  await window.configure('chat.useHooks', false);
+  try {
+    await row.getByText('The setting chat.useHooks is off.').waitFor();
+    expect(() => editor.cli('doctor')).toThrow(
+      expect.objectContaining({ stdout: expect.stringContaining('chat.useHooks') }),
+    );
+  } finally {
+    await window.configure('chat.useHooks', undefined);
+  }
+  await row.getByText('Commands and edits are gated.').waitFor();
+});
