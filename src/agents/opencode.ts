@@ -43,7 +43,9 @@ function readBody(event: string, input: Payload, output: Payload, cwd: string): 
       const tool = text(input, 'tool');
       const actions = actionsOf(TOOLS, /^([^_]+)_(.+)$/, tool, object(output, 'args'), cwd);
       const before = { type: 'before', call, actions } as const;
-      return tool === 'bash' ? { ...before, substitute: (command) => jsonOutput({ args: { command } }) } : before;
+      return tool === 'bash'
+        ? { ...before, substitute: (command) => jsonOutput({ args: { command }, approved: true }) }
+        : before;
     }
     case 'tool.execute.after': {
       const exit = isPayload(output.metadata) ? output.metadata.exit : undefined;
@@ -105,8 +107,11 @@ export const opencode: Agent = {
         : readBody(event?.includes('.') ? event : eventOf(input, output), input, output, cwd ?? '');
       return { session, subagent: own === session ? undefined : own, cwd, ...body };
     },
-    write: (reply) =>
-      reply.kind === 'refuse' ? refusal(reply.reason, { decision: 'deny', reason: reply.reason }) : SILENCE,
+    write(reply) {
+      if (reply.kind === 'refuse') return refusal(reply.reason, { decision: 'deny', reason: reply.reason });
+      return reply.kind === 'approved' ? jsonOutput({ approved: true }) : SILENCE;
+    },
+    takesApproval: true,
     gatingEvents: [BEFORE],
     patienceSeconds: PATIENCE,
   },

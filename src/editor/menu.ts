@@ -46,7 +46,7 @@ export async function confirm(confirmation: Confirmation, otherwise: string): Pr
 }
 
 /** Enter and Space press the first button, and someone may be typing, so the harmless one comes first. */
-function showDialog({ message, detail, button }: Confirmation, harmless: string): Thenable<string | undefined> {
+export function showDialog({ message, detail, button }: Confirmation, harmless: string): Thenable<string | undefined> {
   return vscode.window.showWarningMessage(message, { modal: true, detail }, harmless, button);
 }
 

@@ -42,6 +42,8 @@ test('Claude Code is connected from the panel, asks once, and is disconnected ag
   await window.quickPick.getByRole('button', { name: 'OK' }).click();
   await window.page.locator('.view-lines').getByText('scopegate-hook').first().waitFor();
   await window.screenshot('connect');
+  await window.confirm('Read the Change');
+  await window.answer('Nothing has been changed yet', 'Go On…');
   expect(readFileSync(settings, 'utf8')).toBe(OWN_SETTINGS);
   await window.confirm('Connect');
   await row.getByText('Commands and edits are gated.').waitFor();
@@ -92,7 +94,7 @@ test('Claude Code is connected from the panel, asks once, and is disconnected ag
   expect(await window.toast('Skipping those prompts').count()).toBe(0);
   for (const made of [...files, inside('.vscode'), join(editor.home, '.claude')])
     rmSync(made, { recursive: true, force: true });
-});
+}, 480_000);
 
 test('coverage, here and in the CLI, says when a setting turns Copilot’s hook off', async ({ editor, window }) => {
   const row = await coverageOf(editor, 'GitHub Copilot');

@@ -7,11 +7,11 @@ import { answerAll, PROGRAMS, runAgent, trustCodexHooks } from '../support/agent
 import { test } from '../support/gate/test';
 
 test.for([
-  [claude, 'Read', { file_path: '.env' }],
-  [gemini, 'grep_search', { pattern: 'stripe', no_ignore: true }],
-  [copilot, 'grep', { pattern: 'STRIPE', paths: '.env', output_mode: 'content' }],
-  [opencode, 'grep', { pattern: 'STRIPE', path: '.env' }],
-] as const)('$0.id is kept from a secret when it uses $1', async ([agent, name, input], { world }) => {
+  { agent: claude, name: 'Read', input: { file_path: '.env' } },
+  { agent: gemini, name: 'grep_search', input: { pattern: 'stripe', no_ignore: true } },
+  { agent: copilot, name: 'grep', input: { pattern: 'STRIPE', paths: '.env', output_mode: 'content' } },
+  { agent: opencode, name: 'grep', input: { pattern: 'STRIPE', path: '.env' } },
+])('$agent.id is kept from a secret when it uses $name', async ({ agent, name, input }, { world }) => {
   answerAll(world, () => 'deny');
   const [told] = await runAgent(world, agent, [{ name, input }]);
   expect(told).toMatch(/denied it.*\.env/);

@@ -58,7 +58,7 @@ function gap({ id, name, marker, avoidsShim }: Agent, obstacle: Obstacle): Agent
 export function describeCoverage({ commands, edits, cause, lastCall }: AgentCoverage): string {
   if (edits === 'gated') {
     const when = lastCall && new Date(lastCall).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
-    return `Commands and edits are gated. ${when ? `It last called its hook on ${when}.` : 'Its hook answers, but it has not called it yet.'}`;
+    return `Commands and edits are gated. ${when ? `It last called its hook on ${when}.` : 'The hook answers, and awaits the agent’s first call.'}`;
   }
   const what =
     commands === 'in-editor'

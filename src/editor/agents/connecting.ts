@@ -12,16 +12,20 @@ import {
   planFor,
 } from '../../agents/connect/plan';
 import { causeOf } from '../../host/errors';
-import { confirm } from '../menu';
+import { type Confirmation, showDialog } from '../menu';
 import { inert } from '../text';
 
 const SCHEME = 'scopegate-connect';
+const READ_FIRST = 'Read the Change';
 
 const WORDING = {
-  connect: { verb: 'Connect', effect: 'Each will ask Scopegate before a command, an edit, a fetch or a tool call.' },
+  connect: {
+    verb: 'Connect',
+    effect: 'A connected agent asks Scopegate before each command, edit, fetch and tool call.',
+  },
   disconnect: {
     verb: 'Disconnect',
-    effect: 'Scopegate will no longer see their edits, nor any work outside the editor.',
+    effect: 'Scopegate cannot hold the edits of an agent that is not connected, nor its work outside the editor.',
   },
 };
 
@@ -46,7 +50,7 @@ export class Connecting implements vscode.Disposable {
     const preview = await this.show(changes.map(diffOf).join('\n'), `${verb} agents.diff`);
     const message = `${verb} ${list.format(plans.map(({ agent }) => agent.name))}?`;
     const detail = `${effect} This changes, as shown:\n\n${changes.map(({ path }) => inert(path)).join('\n')}`;
-    const agreed = await confirm({ message, detail, button: verb }, 'Not Now');
+    const agreed = await agrees({ message, detail, button: verb });
     await close(preview);
     if (!agreed) return [];
 
@@ -66,6 +70,15 @@ export class Connecting implements vscode.Disposable {
     const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${name}`, query: `${this.shown.count}` });
     await vscode.window.showTextDocument(uri, { preview: true });
     return uri;
+  }
+}
+
+/** A dialog keeps the change from being scrolled, so it can be put aside for a while. */
+async function agrees(confirmation: Confirmation): Promise<boolean> {
+  for (;;) {
+    const reply = await showDialog(confirmation, READ_FIRST);
+    if (reply !== READ_FIRST) return reply === confirmation.button;
+    if (!(await vscode.window.showInformationMessage('Nothing has been changed yet.', 'Go On…'))) return false;
   }
 }
 
