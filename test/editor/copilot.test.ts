@@ -89,7 +89,7 @@ test('creating a file outside, and reading a secret, are stopped', async () => {
   expect(existsSync(created)).toBe(false);
 });
 
-test('an editor command and a task ask once, though Copilot also runs the hook of Copilot CLI', async () => {
+test('an editor command and a task ask once, with Copilot CLI connected too', async () => {
   const { window, workspace } = editor;
   editor.cli('connect', '--yes', 'copilot-cli');
   const task = { label: 'mark', type: 'shell', command: 'touch', args: ['../other/by-task'] };
