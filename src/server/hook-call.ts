@@ -139,13 +139,13 @@ export class HookCall {
 
   /** Only an event which shows that tools are gated may tell the shims to stand down. */
   private keepLease(process: number | undefined): void {
-    const { type, session } = this.event;
+    const { type, session, subagent } = this.event;
     const { id, hook } = this.agent;
     const { stateFolder } = this.reception.gate;
     try {
       if (type === 'before') noteHeard(stateFolder, id);
       if (hook.typesCommands) return;
-      if (type === 'before' || type === 'start') leaveLease(stateFolder, id, [session, process]);
+      if (type === 'before' || type === 'start') leaveLease(stateFolder, id, [session, subagent, process]);
       if (type === 'end') endLease(stateFolder, id, [session, process]);
     } catch (error) {
       this.reception.onError(error);

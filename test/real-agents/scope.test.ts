@@ -1,6 +1,7 @@
 /** The five real agents, with their own prompts off, so that only Scopegate can stop a call. */
+import { readFileSync } from 'node:fs';
 import { describe, expect } from 'vitest';
-import { codex, PROMPT, REAL_AGENTS } from '../support/agents/real';
+import { claude, codex, PROMPT, REAL_AGENTS } from '../support/agents/real';
 import { answerAll, recordsIn, runAgent } from '../support/agents/run';
 import { test } from '../support/gate/test';
 import { until } from '../support/gate/world';
@@ -53,6 +54,24 @@ describe.for(REAL_AGENTS)('$id', (agent) => {
     expect(recordsIn(world)).toMatchObject(commands.map((what) => ({ what, source: 'shim' })));
   });
 });
+
+test.for([claude, codex])(
+  '$id with zsh for its shell has one record a command, connected or not',
+  async (agent, { world }) => {
+    const asked = answerAll(world, () => 'deny');
+    for (const connect of [false, true]) {
+      const script = [`echo $ZSH_VERSION > made-${connect}`, 'touch ../blog/made'].map(agent.shell);
+      await runAgent(world, agent, script, { connect, env: { SHELL: '/bin/zsh' } });
+      expect(readFileSync(world.files.path(`made-${connect}`), 'utf8')).toMatch(/^\d/);
+    }
+    expect([asked.length, world.exists('../blog/made')]).toEqual([2, false]);
+    expect(
+      recordsIn(world)
+        .map(({ source }) => source)
+        .sort(),
+    ).toEqual(['hook', 'hook', 'shim', 'shim']);
+  },
+);
 
 test('Codex in its own sandbox has one record a command, and no question at start-up', async ({ world }) => {
   const asked = answerAll(world, () => 'deny');
