@@ -59,8 +59,11 @@ test.for([claude, codex])(
   '$id with zsh for its shell has one record a command, connected or not',
   async (agent, { world }) => {
     const asked = answerAll(world, () => 'deny');
+    // Codex pays no heed to SHELL.
+    const inZsh = (cmd: string) =>
+      agent === codex ? { name: 'exec_command', input: { cmd, shell: '/bin/zsh' } } : agent.shell(cmd);
     for (const connect of [false, true]) {
-      const script = [`echo $ZSH_VERSION > made-${connect}`, 'touch ../blog/made'].map(agent.shell);
+      const script = [`echo $ZSH_VERSION > made-${connect}`, 'touch ../blog/made'].map(inZsh);
       await runAgent(world, agent, script, { connect, env: { SHELL: '/bin/zsh' } });
       expect(readFileSync(world.files.path(`made-${connect}`), 'utf8')).toMatch(/^\d/);
     }
