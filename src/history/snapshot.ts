@@ -61,7 +61,7 @@ export function beyondUndo(effect: Effect): string | undefined {
       return effect.of === 'files' ? undefined : 'Undo cannot restore commits, branches or stashes.';
     case 'remote':
     case 'irreversible':
-      return `Undo restores files only, so it cannot take back this: ${effect.what}`;
+      return `Undo cannot take this back: ${effect.what}`;
     case 'machine':
       return 'Undo cannot take back changes to this machine.';
     case 'connect':

@@ -25,7 +25,7 @@ test('what changed is recorded beside what was predicted, with surprises marked'
 
 test.each([
   ['rm -rf drafts; echo new > README.md', undefined],
-  ['git push origin topic', 'Undo restores files only'],
+  ['git push origin topic', 'Undo cannot take this back'],
   ['git branch -D spike', 'Undo cannot restore commits'],
   ['curl -d @README.md https://example.com', 'what is sent to example.com'],
   ['frobnicate', 'only the files that are known beforehand'],

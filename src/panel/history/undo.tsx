@@ -32,7 +32,7 @@ export function UndoBox({ target, roots, onClose }: Props & { onClose(): void })
   const preview = useAnswer(() => call('previewUndo', target), [target.session, target.id]);
   const [consent, setConsent] = useState<string[]>([]);
   const [outcome, setOutcome] = useState<UndoOutcome | 'working'>();
-  const box = useRef<HTMLElement>(null);
+  const box = useRef<HTMLFieldSetElement>(null);
   const opener = useRef(document.activeElement as HTMLElement | null);
   // The button that had focus goes when the work starts.
   useLayoutEffect(() => box.current?.focus(), [outcome === undefined]);
@@ -127,7 +127,7 @@ export function UndoBox({ target, roots, onClose }: Props & { onClose(): void })
     );
   };
   return (
-    <section
+    <fieldset
       class="undo"
       ref={box}
       tabIndex={-1}
@@ -135,7 +135,7 @@ export function UndoBox({ target, roots, onClose }: Props & { onClose(): void })
       onKeyDown={({ key }) => key === 'Escape' && close()}
     >
       {contents()}
-    </section>
+    </fieldset>
   );
 }
 
