@@ -1,14 +1,16 @@
 import { defineConfig } from 'vitest/config';
 
 /** Run by `npm run test:editor`. One worker takes the files in turn, so that they share an editor. */
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['test/editor/*.test.ts'],
+    include: [mode === 'bench' ? 'bench/editor/*.ts' : 'test/editor/*.test.ts'],
+    disableConsoleIntercept: true,
     isolate: false,
     fileParallelism: false,
     reporters: ['verbose'],
-    testTimeout: 240_000,
-    hookTimeout: 240_000,
+    chaiConfig: { truncateThreshold: 1000 },
+    testTimeout: 360_000,
+    hookTimeout: 360_000,
     expect: { poll: { timeout: 60_000, interval: 100 } },
   },
-});
+}));

@@ -37,7 +37,9 @@ export function createProfile(settings = {}, prefix = 'scopegate-') {
   for (const folder of [home, extensions, temp]) mkdirSync(folder);
   // VS Code 1.114 starts zsh without shell integration unless this folder is there already.
   mkdirSync(join(temp, `${userInfo().username}-code-server-zsh`));
-  writeFiles(userData, { 'User/settings.json': JSON.stringify({ ...CALM, ...settings }, null, 2) });
+  const text = JSON.stringify({ ...CALM, ...settings }, null, 2);
+  // A server takes settings of machine scope from the second.
+  writeFiles(userData, { 'User/settings.json': text, 'Machine/settings.json': text });
   const kept = KEPT.filter((name) => process.env[name]).map((name) => [name, process.env[name]]);
   const folders = { HOME: home, USERPROFILE: home, TMPDIR: temp, TEMP: temp };
   const env = { ...Object.fromEntries(kept), ...folders, LANG: 'C.UTF-8', GIT_ALLOW_PROTOCOL: 'file' };

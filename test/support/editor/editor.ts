@@ -64,6 +64,8 @@ export async function startEditor(settings: Record<string, unknown> = {}, option
   const bin = join(profile.root, 'bin');
   mkdirSync(bin);
   profile.env.PATH = bin + delimiter + profile.env.PATH;
+  // The editor takes PATH from a login shell, where the system's own files set it afresh.
+  writeFiles(home, { '.profile': `PATH='${profile.env.PATH}'\n` });
   profile.env.SCOPEGATE_TEST_DRIVER = String(hosts.port);
   const workbench = await startWorkbench(setup.editors[release], profile);
   const stop = async () => {

@@ -38,7 +38,7 @@ export async function listenForHosts() {
   return {
     port: (server.address() as AddressInfo).port,
     /** Call it before opening or reloading the window. */
-    next: async () => new Host((await once(server, 'connection', { signal: AbortSignal.timeout(180_000) }))[0]),
+    next: async () => new Host((await once(server, 'connection', { signal: AbortSignal.timeout(120_000) }))[0]),
     close: () => server.close(),
   };
 }

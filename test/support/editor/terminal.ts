@@ -75,8 +75,14 @@ export class Terminal {
   async type(line: string): Promise<void> {
     await this.window.run(
       async (vscode, _, pid, text) => {
-        const pids = await Promise.all(vscode.window.terminals.map((terminal) => terminal.processId));
-        vscode.window.terminals[pids.indexOf(pid)].sendText(text);
+        // After a reload, terminals come back one by one.
+        for (let waited = 0; waited < 60_000; waited += 100) {
+          const terminals = [...vscode.window.terminals];
+          const pids = await Promise.all(terminals.map((terminal) => terminal.processId));
+          if (pids.includes(pid)) return terminals[pids.indexOf(pid)].sendText(text);
+          await new Promise((resolve) => setTimeout(resolve, 100));
+        }
+        throw new Error(`No terminal has the process ${pid}.`);
       },
       this.pid,
       line,

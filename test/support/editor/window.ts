@@ -31,8 +31,12 @@ export class Window {
     page.setDefaultTimeout(60_000);
   }
 
+  /** On a starved machine the editor can give up on starting its extension host, and then gets one more try. */
   async attach(host: Promise<Host>): Promise<void> {
-    this.host = await host;
+    this.host = await host.catch(async () => {
+      await this.page.reload({ waitUntil: 'commit' });
+      return this.nextHost();
+    });
     await this.run(async (vscode) => void (await vscode.extensions.getExtension('scopegate.scopegate')?.activate()));
   }
 
@@ -144,18 +148,24 @@ export class Window {
   }
 
   async reload(): Promise<void> {
-    // The editor saves its list of terminals half a second after the last change, and gives no sign of it.
-    await sleep(1500);
-    const host = this.nextHost();
-    await this.command('workbench.action.reloadWindow').catch(() => {});
-    await this.attach(host);
+    await this.reloadBy(() => this.command('workbench.action.reloadWindow').catch(() => {}));
   }
 
-  /** The editor starts another by itself. */
+  /** The editor does not always start another by itself, so the window is then reloaded by hand. */
   async killHost(): Promise<void> {
-    const host = this.nextHost();
     await this.run(() => process.kill(process.pid, 'SIGKILL')).catch(() => {});
-    await this.attach(host);
+    await this.reloadBy(async () => {
+      await this.page.locator('.command-center-center').click();
+      await this.quickPick.locator('input[type="text"]').fill('>Developer: Reload Window');
+      await this.quickPick.getByText('Developer: Reload Window', { exact: true }).click({ noWaitAfter: true });
+    });
+  }
+
+  private async reloadBy(start: () => Promise<unknown>): Promise<void> {
+    // The editor saves its list of terminals half a second after the last change, and gives no sign of it.
+    await sleep(1500);
+    const navigated = this.page.waitForEvent('framenavigated', (frame) => frame === this.page.mainFrame());
+    await Promise.all([this.attach(navigated.then(this.nextHost)), start()]);
   }
 
   /** It waits for the extension host to end, which would otherwise stay for the page to come back. */
