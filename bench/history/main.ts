@@ -1,15 +1,16 @@
-/** `npm run bench:history [-- EVENTS...]`: append time, and the panel's speed and memory, as history grows. */
+/** `npm run bench:history [-- --events N --sessions many|one]`: append time, and the panel's speed and memory, as history grows. */
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { Layout } from '../../src/history/layout';
-import { storedSessions } from '../../src/history/sessions';
-import { work } from './events';
+import { fill, timeAppends } from './events';
 import type { Figures } from './window';
 
-const SHAPES = { 'Sessions of 1,000': 1000, 'One session': Number.POSITIVE_INFINITY };
-const TIMED_APPENDS = 5000;
+/** Events in a session. */
+const SHAPES = { many: 1000, one: Number.POSITIVE_INFINITY };
+const TIMED_APPENDS = 2000;
 const RUNS = 3;
 
 const percentile = (values: number[], share: number): number =>
@@ -20,11 +21,6 @@ function openWindow(folder: string): Figures {
   return JSON.parse(
     execFileSync(process.execPath, [program, folder], { encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] }),
   );
-}
-
-function removeCaches(layout: Layout): void {
-  const caches = storedSessions(layout).flatMap(({ summary, words }) => [summary, words]);
-  for (const file of [layout.verified, ...caches]) rmSync(file, { force: true });
 }
 
 function cells(runs: Figures[]): string[] {
@@ -40,30 +36,37 @@ function cells(runs: Figures[]): string[] {
 
 const row = (...texts: string[]): void => console.log(`| ${texts.join(' | ')} |`);
 
-const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [100_000, 1_000_000];
-row('Events', 'Shape', 'Append, median / p99', 'Caches', 'First paint', 'Common word', 'Rarest word', 'Added memory');
+const options = {
+  events: { type: 'string', multiple: true, default: ['100000', '1000000'] },
+  sessions: { type: 'string', multiple: true, default: Object.keys(SHAPES) },
+} as const;
+const { events, sessions } = parseArgs({ options }).values;
+row(
+  'Events',
+  'Sessions',
+  'Append, median / p99',
+  'Caches',
+  'First paint',
+  'Common word',
+  'Rarest word',
+  'Added memory',
+);
 row(...Array(8).fill('---'));
-for (const [shape, eventsPerSession] of Object.entries(SHAPES)) {
-  const folder = mkdtempSync(join(tmpdir(), 'scopegate-bench-'));
-  try {
-    const steps = work(folder, eventsPerSession);
-    let written = 0;
-    for (const size of sizes) {
-      const times: number[] = [];
-      for (; written < size; written++) {
-        const start = performance.now();
-        steps.next();
-        if (written >= size - TIMED_APPENDS) times.push(performance.now() - start);
-      }
+for (const shape of sessions) {
+  for (const size of events.map(Number)) {
+    const folder = mkdtempSync(join(tmpdir(), 'scopegate-bench-'));
+    try {
+      const perSession = Math.min(SHAPES[shape], size);
+      fill(new Layout(folder), size, perSession);
+      const times = timeAppends(folder, Math.ceil(size / perSession) - 1, TIMED_APPENDS);
       const append = `${percentile(times, 0.5).toFixed(2)} / ${percentile(times, 0.99).toFixed(2)} ms`;
-      removeCaches(new Layout(folder));
       const cold = openWindow(folder);
       const warm = Array.from({ length: RUNS }, () => openWindow(folder));
       row(size.toLocaleString('en'), shape, append, 'built', ...cells(warm));
       row('', '', '', 'none', ...cells([cold]));
+    } finally {
+      rmSync(folder, { recursive: true, force: true });
     }
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
   }
 }
 console.log(`\nLoad average: ${loadavg()[1].toFixed(1)}`);
