@@ -54,6 +54,8 @@ test('`npm start` opens an editor where a scripted agent meets the gate, and lea
   const inDemo = (path: string) => join(demoRoot, 'home/code', path);
   expect(existsSync(inDemo('shop/dist'))).toBe(false);
   expect(readFileSync(inDemo('shop/CHANGELOG.md'), 'utf8')).toContain('whole cents');
+  // The card's buttons are dimmed for a moment, and this picture is the README's.
+  await page.waitForTimeout(1000);
   await screenshot(page, 'demo');
 
   await clickInToast(page, 'rm -rf ../other', 'Deny');

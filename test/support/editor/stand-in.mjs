@@ -3,8 +3,8 @@
 import { startWorkbench } from './workbench.mjs';
 
 const { editor, profile, folder } = JSON.parse(process.env.SCOPEGATE_TEST_STAND_IN);
-// Without this option a recent workbench ignores a payload. With it, it shows no notifications.
-const workbench = await startWorkbench(editor, profile, ['--vscode-option', 'enable-smoke-test-driver']);
+// It needs the older release: 1.139 ignores the payload that names the suite.
+const workbench = await startWorkbench(editor, profile);
 try {
   const payload = ['extensionDevelopmentPath', 'extensionTestsPath'].map((name) => {
     const path = process.argv.find((arg) => arg.startsWith(`--${name}=`)).slice(name.length + 3);

@@ -11,14 +11,14 @@ export function launchBrowser(profile) {
   return chromium.launch({ ...(executablePath ? { executablePath } : { channel: 'chrome' }), env: profile.env, args });
 }
 
-/** `open(folder, query)` resolves to a window's page. `serverArgs` are for code-server. */
-export async function startWorkbench(editor, profile, serverArgs = []) {
-  return editor.kind === 'server' ? inBrowser(editor, profile, serverArgs) : onDesktop(editor, profile);
+/** `open(folder, query)` resolves to a window's page. */
+export async function startWorkbench(editor, profile) {
+  return editor.kind === 'server' ? inBrowser(editor, profile) : onDesktop(editor, profile);
 }
 
-async function inBrowser(editor, profile, args) {
+async function inBrowser(editor, profile) {
   const address = `127.0.0.1:${await freePort()}`;
-  const server = startEditor(editor, profile, ['--bind-addr', address, '--auth', 'none', ...args]);
+  const server = startEditor(editor, profile, ['--bind-addr', address, '--auth', 'none']);
   const browser = await launchBrowser(profile);
   const context = await browser.newContext({ viewport: VIEWPORT });
   await server.until(() => fetch(`http://${address}/healthz`));
