@@ -91,6 +91,8 @@ function __scopegate_after_cancel --on-event fish_cancel
     set -q __scopegate_refused; or return
     __scopegate_refuse $__scopegate_refused
     set -e __scopegate_refused
+    # Or the editor's script reports an empty command next, which spoils the one after it.
+    set -q vsc_initialized; and set vsc_initialized 0
 end
 
 # __scopegate_refuse CODE COMMAND

@@ -8,6 +8,7 @@ import type { Finding, Verdict } from '../model/verdict';
 import { finding } from '../rules/findings';
 
 const REMEMBERED_FOR = 15 * 60_000;
+const MOST_REMEMBERED = 200;
 const SHOWN_LENGTH = 200;
 
 interface Denial {
@@ -29,7 +30,8 @@ export class Denials {
   private recent: Denial[] = [];
 
   add({ asker, action, findings }: Question): void {
-    this.recent = [...this.fresh(), { session: asker.session, at: Date.now(), action, aims: findings.flatMap(aimsOf) }];
+    const denial = { session: asker.session, at: Date.now(), action, aims: findings.flatMap(aimsOf) };
+    this.recent = [...this.fresh(), denial].slice(-MOST_REMEMBERED);
   }
 
   /** The user has changed their mind. */
