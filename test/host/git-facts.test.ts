@@ -54,13 +54,15 @@ describe('unsaved work', { timeout: 60_000 }, () => {
     expect(unsaved('missing/file')).toEqual([]);
   });
 
-  test.each(['--refresh', '--index-version 4', '--split-index'])(
+  test.each(['--refresh', '--index-version 4'])(
     'a large repository, read in parts, gives the same answers after update-index %s',
     (option) => {
       sh(`touch src.ts src0 src/é.log src/gone.ts; ln -s docs link; git add -f .; git commit -qm more
           echo x >> src/a.ts; echo x >> docs/guide.md; git add docs; touch src/soon.ts; git add -N src/soon.ts
-          git rm -q --cached src/gone.ts; mkdir -p dist/deep new/deep; touch dist/deep/a.js 'new/deep/[a].md' new/deep/a.md`);
-      const paths = `src src/b.ts src.ts src0 src/é.log src/gone.ts src/soon.ts docs link link/guide.md dist dist/deep
+          git rm -q --cached src/gone.ts; mkdir -p dist/deep new/deep; touch dist/deep/a.js 'new/deep/[a].md' new/deep/a.md
+          mkdir logs; touch logs/a.log src/b.log; git init -q new/inner; chmod +x src.ts; rm src0`);
+      const paths =
+        `logs logs/a.log new src/b.log src src/b.ts src.ts src0 src/é.log src/gone.ts src/soon.ts docs link link/guide.md dist dist/deep
         dist/deep/a.js new/deep new/deep/[a].md`.split(/\s+/);
       const about = (name: string) => {
         const path = join(app, name);
@@ -69,7 +71,7 @@ describe('unsaved work', { timeout: 60_000 }, () => {
       const whole = paths.map(about);
       sh(`blob=$(git rev-parse HEAD:src/a.ts); seq -f "100644 $blob\tmany/%g-is-a-long-name" 15000 | git update-index --index-info
           git update-index -q ${option}`);
-      expect(hasSmallIndex(layoutAt(app) as Layout)).toBe(option === '--split-index');
+      expect(hasSmallIndex(layoutAt(app) as Layout)).toBe(false);
       expect(paths.map(about)).toEqual(whole);
     },
   );

@@ -5,6 +5,7 @@ import type { Unsaved } from '../../model/facts';
 import { below, childOf, isWithin } from '../../model/paths';
 import { hasSmallIndex, withIndexFor } from './index-part';
 import { type Layout, statsOf } from './layout';
+import { statusOfPart } from './part-status';
 import { type GitReader, records } from './reader';
 
 /** Paths are absolute. */
@@ -56,12 +57,12 @@ export class StatusCache {
   private read(covers: string, indexFile: string | undefined): Status | undefined {
     const { root } = this.layout;
     const pathspec = covers === root ? [] : ['--', `:(literal)${below(covers, root)}`];
-    const changed = this.git.runUnfiltered([...STATUS, ...pathspec], indexFile);
-    const index =
-      changed === undefined
-        ? undefined
-        : this.git.run(['ls-files', '-z', '--stage', '-v', ...pathspec], { index: indexFile });
-    if (changed === undefined || index === undefined) return undefined;
+    const index = this.git.run(['ls-files', '-z', '--stage', '-v', ...pathspec], { index: indexFile });
+    if (index === undefined) return undefined;
+    const changed =
+      (indexFile && statusOfPart(this.git, pathspec, indexFile, index)?.join('\0')) ??
+      this.git.runUnfiltered([...STATUS, ...pathspec]);
+    if (changed === undefined) return undefined;
 
     const changes = records(changed).flatMap((record) => parseChange(record, root));
     const status: Status = { covers, tracked: new Set(), submodules: [], changes };
