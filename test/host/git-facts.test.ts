@@ -60,9 +60,11 @@ describe('unsaved work', { timeout: 60_000 }, () => {
       sh(`touch src.ts src0 src/é.log src/gone.ts; ln -s docs link; git add -f .; git commit -qm more
           echo x >> src/a.ts; echo x >> docs/guide.md; git add docs; touch src/soon.ts; git add -N src/soon.ts
           git rm -q --cached src/gone.ts; mkdir -p dist/deep new/deep; touch dist/deep/a.js 'new/deep/[a].md' new/deep/a.md
-          mkdir logs; touch logs/a.log src/b.log; git init -q new/inner; chmod +x src.ts; rm src0`);
+          mkdir logs; touch logs/a.log src/b.log; git init -q new/inner; chmod +x src.ts; rm src0
+          git update-index --assume-unchanged src/é.log; git update-index --skip-worktree .gitignore
+          echo x >> src/é.log; echo '# x' >> .gitignore`);
       const paths =
-        `logs logs/a.log new src/b.log src src/b.ts src.ts src0 src/é.log src/gone.ts src/soon.ts docs link link/guide.md dist dist/deep
+        `.gitignore logs logs/a.log new src/b.log src src/b.ts src.ts src0 src/é.log src/gone.ts src/soon.ts docs link link/guide.md dist dist/deep
         dist/deep/a.js new/deep new/deep/[a].md`.split(/\s+/);
       const about = (name: string) => {
         const path = join(app, name);

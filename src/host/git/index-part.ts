@@ -14,43 +14,52 @@ const SMALL_INDEX = 1024 * 1024;
 /** In bytes. See gitformat-index(5). */
 const HEADER = 12;
 const HASH = 20;
+const BEFORE_MODE = 24;
 const BEFORE_FLAGS = 40 + HASH;
+const ASSUME_UNCHANGED = 0x8000;
 const EXTENDED = 0x4000;
+const SKIP_WORKTREE = 0x4000;
 const LONGEST_NAME = 0xfff;
+
+export interface IndexPart {
+  file: string;
+  /** The entries at and below the path, as `ls-files -z --stage -v` prints them. */
+  listing: string;
+}
 
 export function hasSmallIndex({ gitFolder }: Layout): boolean {
   return (statsOf(childOf(gitFolder, 'index'))?.size ?? 0) <= SMALL_INDEX;
 }
 
-/** `ask` gets the file to use as the index, or nothing where git must read its own. */
-export function withIndexFor<Answer>(layout: Layout, path: string, ask: (index?: string) => Answer): Answer {
+/** `ask` gets nothing where git must read its own. */
+export function withIndexFor<Answer>(layout: Layout, path: string, ask: (part?: IndexPart) => Answer): Answer {
   if (path === layout.root || hasSmallIndex(layout)) return ask();
   let folder: string | undefined;
-  let file: string | undefined;
+  let written: IndexPart | undefined;
   try {
     const whole = childOf(layout.gitFolder, 'index');
     const { mtimeMs } = statSync(whole);
     const part = partOf(readFileSync(whole), below(path, layout.root));
     if (part) {
       folder = mkdtempSync(join(tmpdir(), 'scopegate-index-'));
-      writeFileSync(join(folder, 'index'), part);
+      writeFileSync(join(folder, 'index'), part.bytes);
       // Git trusts a file's time only if it is older than the index.
       const second = Math.floor(mtimeMs / 1000);
       utimesSync(join(folder, 'index'), second, second);
-      file = join(folder, 'index');
+      written = { file: join(folder, 'index'), listing: part.listing };
     }
   } catch {
     // The whole index gives the same answer.
   }
   try {
-    return ask(file);
+    return ask(written);
   } finally {
     if (folder) rmSync(folder, { recursive: true, force: true });
   }
 }
 
 /** Undefined for version 4, for SHA-256, and for a split or sparse index. */
-function partOf(index: Buffer, path: string): Buffer | undefined {
+function partOf(index: Buffer, path: string): { bytes: Buffer; listing: string } | undefined {
   if (index.toString('latin1', 0, 4) !== 'DIRC' || ![2, 3].includes(index.readUInt32BE(4))) return undefined;
   const starts = entryStarts(index);
   if (!starts || hasRequiredExtension(index, starts.at(-1) as number)) return undefined;
@@ -78,7 +87,20 @@ function partOf(index: Buffer, path: string): Buffer | undefined {
     8,
   );
   const body = Buffer.concat([header, ...ranges.map(([from = 0, to = 0]) => index.subarray(starts[from], starts[to]))]);
-  return Buffer.concat([body, createHash('sha1').update(body).digest()]);
+  const own = ranges.slice(-2).flatMap(([from = 0, to = 0]) => Array.from({ length: to - from }, (_, at) => from + at));
+  return {
+    bytes: Buffer.concat([body, createHash('sha1').update(body).digest()]),
+    listing: own.map((entry) => `${describe(index, starts[entry] as number)}\t${nameAt(entry)}\0`).join(''),
+  };
+}
+
+/** Its tag, mode, hash and stage. The tag is `S` for any file that git is told to overlook. */
+function describe(index: Buffer, entry: number): string {
+  const flags = index.readUInt16BE(entry + BEFORE_FLAGS);
+  const isSkipped = flags & EXTENDED && index.readUInt16BE(entry + BEFORE_FLAGS + 2) & SKIP_WORKTREE;
+  const mode = index.readUInt32BE(entry + BEFORE_MODE).toString(8);
+  const hash = index.toString('hex', entry + BEFORE_FLAGS - HASH, entry + BEFORE_FLAGS);
+  return `${isSkipped || flags & ASSUME_UNCHANGED ? 'S' : 'H'} ${mode} ${hash} ${(flags >> 12) & 3}`;
 }
 
 function nameStart(index: Buffer, entry: number): number {

@@ -2,18 +2,26 @@
  * What `git status` says of one path, put together from quicker commands. Even with a part of the index, `git status`
  * itself walks all of HEAD.
  */
+import type { IndexPart } from './index-part';
 import { type GitReader, records } from './reader';
 
-/** Its "XY path" records. Undefined where only `git status` can tell. `listing` is that of `ls-files --stage -v`. */
-export function statusOfPart(git: GitReader, pathspec: string[], index: string, listing: string): string[] | undefined {
+/** Its "XY path" records. Undefined where only `git status` can tell. Git is started no more often than it must be. */
+export function statusOfPart(
+  git: GitReader,
+  pathspec: string[],
+  part: IndexPart,
+  isTrackedFile: boolean,
+): string[] | undefined {
+  const { file: index, listing } = part;
   const hasSubmoduleOrConflict = /(^|\0)\w (160000|\d+ \w+ [1-3]\t)/.test(listing);
   if (hasSubmoduleOrConflict) return undefined;
+  const ask = (...args: string[]): string | undefined =>
+    listing ? git.runUnfiltered([...args, ...pathspec], index) : git.run([...args, ...pathspec], { index });
   const list = ['ls-files', '-z', '--others', '--exclude-standard'];
-  const [working, staged, ignored] = [
-    [...list, '-t', '--modified', '--deleted'],
-    ['diff-index', '-z', '--cached', '--name-only', '--no-renames', '--diff-filter=d', 'HEAD'],
-    [...list, '--ignored', '--directory'],
-  ].map((args) => git.runUnfiltered([...args, ...pathspec], index));
+  const working = ask(...list, '-t', ...(listing ? ['--modified', '--deleted'] : []));
+  const staged =
+    listing && ask('diff-index', '-z', '--cached', '--name-only', '--no-renames', '--diff-filter=d', 'HEAD');
+  const ignored = isTrackedFile ? '' : ask(...list, '--ignored', '--directory');
   if (working === undefined || staged === undefined || ignored === undefined) return undefined;
 
   // A folder is also listed as a whole if all that it holds is ignored.

@@ -1,7 +1,7 @@
 /** One working tree's refs and config. Each question starts git once at most. */
 import type { Remote } from '../../model/facts';
 import { below, childOf } from '../../model/paths';
-import { withIndexFor } from './index-part';
+import { type IndexPart, withIndexFor } from './index-part';
 import { type Layout, readPointer, statsOf } from './layout';
 import { type GitReader, records } from './reader';
 import { StatusCache } from './status';
@@ -90,8 +90,8 @@ export class Repository {
     const relative = `./${below(path, this.layout.root)}`;
     // What is not there yet may become a folder, which patterns such as `dist/` need.
     const input = statsOf(path) ? `${relative}\0` : `${relative}\0${relative}/\0`;
-    const check = (index?: string): string | undefined =>
-      this.git.run(['check-ignore', '-z', '--stdin'], { input, successes: [0, 1], index });
+    const check = (part?: IndexPart): string | undefined =>
+      this.git.run(['check-ignore', '-z', '--stdin'], { input, successes: [0, 1], index: part?.file });
     if (!this.answers.has(input)) this.answers.set(input, withIndexFor(this.layout, path, check));
     return Boolean(this.answers.get(input));
   }

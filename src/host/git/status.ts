@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { Unsaved } from '../../model/facts';
 import { below, childOf, isWithin } from '../../model/paths';
-import { hasSmallIndex, withIndexFor } from './index-part';
+import { hasSmallIndex, type IndexPart, withIndexFor } from './index-part';
 import { type Layout, statsOf } from './layout';
 import { statusOfPart } from './part-status';
 import { type GitReader, records } from './reader';
@@ -48,20 +48,20 @@ export class StatusCache {
     const known = this.peek(path);
     if (known || this.failed) return known;
     const covers = hasSmallIndex(this.layout) || this.known.length >= PARTIAL_LOOKS ? this.layout.root : path;
-    const status = withIndexFor(this.layout, covers, (index) => this.read(covers, index));
+    const status = withIndexFor(this.layout, covers, (part) => this.read(covers, part));
     if (status) this.known.unshift(status);
     else this.failed = true;
     return status;
   }
 
-  private read(covers: string, indexFile: string | undefined): Status | undefined {
+  private read(covers: string, part: IndexPart | undefined): Status | undefined {
     const { root } = this.layout;
     const pathspec = covers === root ? [] : ['--', `:(literal)${below(covers, root)}`];
-    const index = this.git.run(['ls-files', '-z', '--stage', '-v', ...pathspec], { index: indexFile });
+    const index = part?.listing ?? this.git.run(['ls-files', '-z', '--stage', '-v', ...pathspec]);
     if (index === undefined) return undefined;
-    const changed =
-      (indexFile && statusOfPart(this.git, pathspec, indexFile, index)?.join('\0')) ??
-      this.git.runUnfiltered([...STATUS, ...pathspec]);
+    const isOneFile = statsOf(covers)?.isFile() === true && index.endsWith(`\t${below(covers, root)}\0`);
+    const quickly = part && statusOfPart(this.git, pathspec, part, isOneFile);
+    const changed = quickly?.join('\0') ?? this.git.runUnfiltered([...STATUS, ...pathspec]);
     if (changed === undefined) return undefined;
 
     const changes = records(changed).flatMap((record) => parseChange(record, root));
