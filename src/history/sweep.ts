@@ -7,6 +7,7 @@ import { childOf } from '../model/paths';
 const NOT_SWEPT =
   /^(?:\.git|node_modules|\.?venv|__pycache__|dist|build|out|target|coverage|\.(?:next|nuxt|turbo|gradle|tox|\w*cache))$/;
 const MOST_SURPRISES = 500;
+const MANY_ENTRIES = 1000;
 /** In milliseconds, as are the other times here. */
 const LISTING_TIME = 8;
 const LONGEST_TURN = 5;
@@ -14,9 +15,14 @@ const LONGEST_TURN = 5;
 /** What was in each folder. */
 export type Listing = Map<string, Dirent[]>;
 
+/** Listings that ran out of time because of the workspace's size, and not because the machine was busy. */
+const tooLarge = new WeakSet<Listing>();
+
 export async function listWorkspace(roots: string[]): Promise<Listing> {
   const listing: Listing = new Map();
-  await walk(roots, LISTING_TIME, (folder, entries) => void listing.set(folder, entries));
+  const isWhole = await walk(roots, LISTING_TIME, (folder, entries) => void listing.set(folder, entries));
+  const seen = [...listing.values()].reduce((count, entries) => count + entries.length, 0);
+  if (!isWhole && seen > MANY_ENTRIES) tooLarge.add(listing);
   return listing;
 }
 
@@ -32,7 +38,9 @@ export async function sweep(
   const note = (path: string, kind: Change['kind']): void => {
     if (!isExplained(path)) surprises.push({ path, kind, surprise: true });
   };
-  const time = Math.min(Math.max((Date.now() - since) / 5, 20), 1000);
+  // The next action waits for this, and a short look could not cover a workspace of that size anyway.
+  const shortest = before && tooLarge.has(before) ? LONGEST_TURN : 20;
+  const time = Math.min(Math.max((Date.now() - since) / 5, shortest), 1000);
   const finished = await walk(roots, time, function* (folder, entries) {
     const listed = before?.get(folder);
     const gone = new Set(listed?.map(({ name }) => name));
