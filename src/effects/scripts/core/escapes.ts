@@ -4,7 +4,7 @@
  */
 import type { Reader } from './reader';
 import type { Given } from './site';
-import { type Atom, type Builtin, type Closure, DATA, data, joinAll, type Source, type Value } from './value';
+import { type Atom, type Builtin, type Closure, DATA, data, joinAll, type Source, sourcesOf, type Value } from './value';
 
 interface Job {
   closure: Closure;
@@ -50,11 +50,9 @@ export class Escapes {
 
   /** The sources of everything in a value. */
   sources(value: Value): Source[] {
-    const found = this.reachable(value).flatMap((atom): readonly Source[] => {
-      if (atom.kind === 'struct' && atom.role === 'environment') return ['secret:the environment'];
-      return atom.kind === 'text' ? atom.sources : [];
-    });
-    return [...new Set(found)].sort();
+    const atoms = this.reachable(value);
+    const holdsEnvironment = atoms.some((atom) => atom.kind === 'struct' && atom.role === 'environment');
+    return [...new Set<Source>([...sourcesOf(atoms), ...(holdsEnvironment ? ['secret:the environment' as const] : [])])].sort();
   }
 
   /** Calls a value now, and again once everything else has run, since the time of the real call is not known. */

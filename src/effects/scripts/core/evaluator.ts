@@ -24,6 +24,8 @@ import type { Cell, Scope } from './variables';
 
 /** Once a loop has taken this many steps, its other elements are read together. */
 const LOOP_STEPS = 12_000;
+/** In project code it may be fewer, since what is then unknown passes. */
+const PROJECT_LOOP_STEPS = 2000;
 
 export class Evaluator {
   /** What the running function returns or yields. */
@@ -141,7 +143,7 @@ export class Evaluator {
       if (this.hasLeft) variables.jumped();
       this.hasLeft = false;
     };
-    const budget = variables.steps + LOOP_STEPS;
+    const budget = variables.steps + (this.reader.main.call.inProjectCode ? PROJECT_LOOP_STEPS : LOOP_STEPS);
     const each = (elements: Value[]): void => {
       let done = 0;
       while (done < elements.length && variables.steps <= budget) once(elements[done++] as Value);

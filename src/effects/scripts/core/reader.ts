@@ -26,6 +26,8 @@ export interface Start {
 /** A whole application is not read to the end: what it imports past these limits is unknown. */
 const MAX_IMPORTS = 16;
 const MAX_IMPORTED_TEXT = 150_000;
+/** A project's script is read with its helpers, and not with the committed application behind it. */
+const MAX_COMMITTED_TEXT = 16_000;
 const MAX_SOURCE = 400_000;
 const CACHED_TREES = 64;
 
@@ -108,9 +110,12 @@ export class Reader {
   importFile(path: string): Value {
     const earlier = this.imported.get(path);
     if (earlier) return [earlier];
-    if (this.imported.size >= MAX_IMPORTS || this.importedText > MAX_IMPORTED_TEXT) {
+    const { facts } = this.module.call;
+    const isApplication =
+      this.main.call.inProjectCode && facts.isCommitted(path) && this.importedText + (facts.text(path)?.length ?? 0) > MAX_COMMITTED_TEXT;
+    if (isApplication || this.imported.size >= MAX_IMPORTS || this.importedText > MAX_IMPORTED_TEXT) {
       this.module.call.load(path);
-      if (!this.module.call.facts.isCommitted(path)) this.world.unknown('imports more files than can be checked');
+      if (!facts.isCommitted(path)) this.world.unknown('imports more files than can be checked');
       return builtin(path);
     }
     this.module.call.script(path, (source, call) => {

@@ -95,17 +95,27 @@ export function builtin(name: string, self?: Value): Value {
   return [{ kind: 'builtin', name, self }];
 }
 
-const textKeys = new WeakMap<Text, string>();
+/** A text that was read from many files has a long list of sources, which would make every key long. */
+const sourceIds = new Map<string, number>();
+const idsOfLists = new WeakMap<readonly Source[], number>();
+const REMEMBERED_SOURCES = 10_000;
+let nextSourceId = 1;
+
+function idOf(sources: readonly Source[]): number {
+  if (sources.length === 0) return 0;
+  let id = idsOfLists.get(sources);
+  if (id === undefined) {
+    const spelt = sources.join('\0');
+    id = sourceIds.get(spelt) ?? nextSourceId++;
+    if (sourceIds.size >= REMEMBERED_SOURCES) sourceIds.clear();
+    sourceIds.set(spelt, id);
+    idsOfLists.set(sources, id);
+  }
+  return id;
+}
 
 export function keyOf(atom: Atom): unknown {
-  if (atom.kind === 'text') {
-    let key = textKeys.get(atom);
-    if (key === undefined) {
-      key = `${atom.type} ${atom.sources.join('\0')}\0${atom.text}`;
-      textKeys.set(atom, key);
-    }
-    return key;
-  }
+  if (atom.kind === 'text') return `${atom.type} ${idOf(atom.sources)} ${atom.text}`;
   return atom.kind === 'builtin' && !atom.self ? atom.name : atom;
 }
 
@@ -134,9 +144,13 @@ export function textsOf(value: Value): Text[] {
 }
 
 /** The sources of its texts alone, without looking inside structures. */
-export function sourcesOf(value: Value): Source[] {
+export function sourcesOf(value: Value): readonly Source[] {
+  const first = value.find((atom): atom is Text => atom.kind === 'text' && atom.sources.length > 0)?.sources ?? [];
+  // The same list has its id already.
+  if (value.every((atom) => atom.kind !== 'text' || atom.sources === first || atom.sources.length === 0)) return first;
   const sources = new Set<Source>();
-  for (const atom of value) if (atom.kind === 'text') for (const source of atom.sources) sources.add(source);
+  const lists = new Set(value.map((atom) => (atom.kind === 'text' ? atom.sources : first)));
+  for (const list of lists) for (const source of list) sources.add(source);
   return [...sources];
 }
 

@@ -54,6 +54,7 @@ export class Variables {
   steps = 0;
   private readonly journals: Journal[] = [];
   private readonly shapes = new Map<unknown, number>();
+  private readonly textShapes = new Map<Atom, number>();
   private jumps = 0;
   /** How many of the regions that are open may not run. */
   private doubts = 0;
@@ -207,9 +208,12 @@ export class Variables {
   /** Equal for values that would do the same, though each pass of a loop makes its own. */
   private shapeOf(atom: Atom, depth: number): number {
     this.spend(1);
+    const known = atom.kind === 'text' ? this.textShapes.get(atom) : undefined;
+    if (known !== undefined) return known;
     const description = this.describe(atom, depth);
     const shape = this.shapes.get(description) ?? this.shapes.size;
     this.shapes.set(description, shape);
+    if (atom.kind === 'text') this.textShapes.set(atom, shape);
     return shape;
   }
 

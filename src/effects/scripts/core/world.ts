@@ -268,7 +268,7 @@ export class World {
     return env;
   }
 
-  private reveal(sources: Source[], verb: string): void {
+  private reveal(sources: readonly Source[], verb: string): void {
     for (const source of sources.filter((candidate) => candidate.startsWith('secret:'))) {
       const what = `${verb} ${source.slice('secret:'.length)}.`;
       this.once(what, () => this.call.report({ kind: 'reveal', what }));
@@ -307,7 +307,7 @@ function valueOfStream(stream: Stream): Value {
   return stream.someLines || isWild(stream.text) ? data(sources) : [text(stream.text, 'data', sources)];
 }
 
-function streamOf(content: string, sources: Source[]): Stream {
+function streamOf(content: string, sources: readonly Source[]): Stream {
   const files = sources.filter((source) => source.startsWith('file:')).map((source) => source.slice('file:'.length));
   return { text: content, files, downloaded: sources.includes('download') };
 }
