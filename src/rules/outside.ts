@@ -57,6 +57,7 @@ const AGENT_LIBRARY = pathTable([
   ...inEach('.config/opencode', 'skill* agent* command* AGENTS.md'),
   ...inEach(EDITOR_SETTINGS, 'prompts'),
   ...inEach(COPILOT_STORAGE, 'chat-session-resources'),
+  ...inEach(['.local/share', 'Library/Application Support'], 'rtk/tee'),
   ...words('.agents/skills .agents/plugins .local/share/opencode/tool-output .cline/skills .codeium/windsurf/skills'),
 ]);
 

@@ -88,7 +88,8 @@ class Parser {
       if (word === '--') {
         line.beforeDashes = line.operands.length;
         this.restAreOperands();
-      } else if (word.length > 1 && word.startsWith('-')) {
+      } else if (/^-\S/.test(word)) {
+        // No option is a space, so `- item` is an operand or an error.
         this.option(word);
       } else {
         line.wild ||= isWild(word.charAt(0));

@@ -149,5 +149,7 @@ describe('inspectors', () => {
   const { pair } = verdictsIn();
   pair('nm -C dist/main.js', 'objdump -s .env', 'secret-read');
   pair('ast-grep -p a -r c -U src', 'ast-grep run -p a -r b -U ../blog', 'write-outside');
+  pair('ilspycmd -t Cart dist/shop.dll', 'ilspycmd -o ../blog dist/shop.dll', 'write-outside');
+  pair('rg "- name" docs', 'rg "- " -uu -e STRIPE .', 'secret-read');
   pair('forge test', 'forge script Deploy --broadcast', 'unknown-program');
 });

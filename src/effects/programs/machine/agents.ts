@@ -29,7 +29,11 @@ const AGENT: Program = {
       subcommands: { 'list ls get show validate': LOOKS },
       does: (call, args) => (args.operands.length > 0 && !args.has('--help') ? GRANTS.does?.(call, args) : undefined),
     },
-    'update upgrade install uninstall': changesMachine('Changes the agent that is installed on this machine.'),
+    'update upgrade install': {
+      ...LOOKS,
+      does: (call) => reportMachine(call, `${call.name} update`, `Installs another version of ${call.name}.`),
+    },
+    uninstall: changesMachine('Removes the agent from this machine.'),
     'login logout auth setup-token': { ...SIGNS_IN, subcommands: { 'status list': LOOKS } },
   },
   does(call, args) {

@@ -78,10 +78,6 @@ const TOOL_CHANGE: Program = {
   },
 };
 const NUGET_COMMANDS: Programs = {
-  ilspycmd: {
-    operands: source,
-    options: { '-o --outputdir': output, '-t --type -l --list -r --referencepath': 'text' },
-  },
   push: PUBLISH,
   delete: CHANGE_REGISTRY,
   'list why verify search': LOOKS,
@@ -95,6 +91,10 @@ const NUGET_COMMANDS: Programs = {
 const CSHARPIER = formatter('--check', {}, 'cs');
 
 export const dotnet: Programs = {
+  ilspycmd: {
+    operands: source,
+    options: { '-o --outputdir': output, '-t --type -l --list -r --referencepath': 'text' },
+  },
   dotnet: {
     optionsFirst: true,
     does: (call, args) => {

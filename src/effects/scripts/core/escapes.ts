@@ -4,7 +4,17 @@
  */
 import type { Reader } from './reader';
 import type { Given } from './site';
-import { type Atom, type Builtin, type Closure, DATA, data, joinAll, type Source, sourcesOf, type Value } from './value';
+import {
+  type Atom,
+  type Builtin,
+  type Closure,
+  DATA,
+  data,
+  joinAll,
+  type Source,
+  sourcesOf,
+  type Value,
+} from './value';
 
 interface Job {
   closure: Closure;
@@ -52,7 +62,9 @@ export class Escapes {
   sources(value: Value): Source[] {
     const atoms = this.reachable(value);
     const holdsEnvironment = atoms.some((atom) => atom.kind === 'struct' && atom.role === 'environment');
-    return [...new Set<Source>([...sourcesOf(atoms), ...(holdsEnvironment ? ['secret:the environment' as const] : [])])].sort();
+    return [
+      ...new Set<Source>([...sourcesOf(atoms), ...(holdsEnvironment ? ['secret:the environment' as const] : [])]),
+    ].sort();
   }
 
   /** Calls a value now, and again once everything else has run, since the time of the real call is not known. */

@@ -112,7 +112,9 @@ export class Reader {
     if (earlier) return [earlier];
     const { facts } = this.module.call;
     const isApplication =
-      this.main.call.inProjectCode && facts.isCommitted(path) && this.importedText + (facts.text(path)?.length ?? 0) > MAX_COMMITTED_TEXT;
+      this.main.call.inProjectCode &&
+      facts.isCommitted(path) &&
+      this.importedText + (facts.text(path)?.length ?? 0) > MAX_COMMITTED_TEXT;
     if (isApplication || this.imported.size >= MAX_IMPORTS || this.importedText > MAX_IMPORTED_TEXT) {
       this.module.call.load(path);
       if (!facts.isCommitted(path)) this.world.unknown('imports more files than can be checked');
