@@ -56,6 +56,7 @@ async function timeTyped(shell: string, env: object): Promise<number[]> {
     const { output } = await terminal.enter('ls src');
     times.push(1000 * Number(/at=([\d.]+)/.exec(output)?.[1]) - entered);
   }
+  terminal.type('exit\r');
   return sorted(times.slice(WARM_UP));
 }
 
