@@ -78,6 +78,7 @@ history = workerOn(stateFolder);
 const before = process.memoryUsage.rss();
 let peak = before;
 const sampling = setInterval(() => (peak = Math.max(peak, process.memoryUsage.rss())), 10);
+history.warmUp([ROOT]);
 await page.goto(ORIGIN, { waitUntil: 'commit' });
 const paint = await shown(page, '.turns .row', '', 0);
 const background = [history.call('verify', 'quick'), history.call('badges', [ROOT])] as const;

@@ -3,6 +3,8 @@ import { Worker } from 'node:worker_threads';
 import { type Call, createCaller, type Reply } from '../model/calls';
 import type { ServiceCalls } from './service';
 
+const WARM_SESSIONS = 20;
+
 export class HistoryClient {
   private worker: Worker | undefined;
   private readonly caller = createCaller<ServiceCalls>((request) => this.start().postMessage(request));
@@ -13,6 +15,11 @@ export class HistoryClient {
     private readonly stateFolder: string,
     private readonly onChange: () => void,
   ) {}
+
+  /** Starts the worker and has it read the latest sessions, while the page that will ask for them loads. */
+  warmUp(roots: string[]): void {
+    this.call('sessions', { roots }, WARM_SESSIONS).catch(() => {});
+  }
 
   dispose(): void {
     void this.worker?.terminate();

@@ -50,8 +50,9 @@ export class Panel {
     const { controls, stateFolder, onError } = options;
     const worker = context.asAbsolutePath('dist/history-worker.js');
     this.history = new HistoryClient(worker, stateFolder, () => this.onHistoryChange());
-    this.view = new PanelView(vscode.Uri.joinPath(context.extensionUri, 'dist/panel'), this.handlers(), () => {
-      setTimeout(() => this.check().catch(onError), CHECK_AFTER_SHOWING);
+    this.view = new PanelView(vscode.Uri.joinPath(context.extensionUri, 'dist/panel'), this.handlers(), {
+      onLoading: () => this.history.warmUp(workspaceRoots().map(storedPath)),
+      onShown: () => setTimeout(() => this.check().catch(onError), CHECK_AFTER_SHOWING),
     });
     const timers = [
       setTimeout(() => this.updateBadges().catch(onError), FIRST_BADGES),

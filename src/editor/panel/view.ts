@@ -16,12 +16,13 @@ export class PanelView implements vscode.WebviewViewProvider {
   constructor(
     private readonly bundle: vscode.Uri,
     private readonly handlers: Handlers<PanelCalls>,
-    private readonly onShown: () => void,
+    private readonly events: { onLoading(): void; onShown(): void },
   ) {}
 
   resolveWebviewView(view: vscode.WebviewView): void {
     const { webview } = view;
     this.view = view;
+    this.events.onLoading();
     view.badge = this.badge;
     webview.options = { enableScripts: true, localResourceRoots: [this.bundle] };
     webview.html = panelPage(webview.asWebviewUri(this.bundle).toString(), webview.cspSource);
@@ -32,12 +33,12 @@ export class PanelView implements vscode.WebviewViewProvider {
       this.listening = true;
       if (this.queued) this.tell(this.queued);
       this.queued = undefined;
-      this.onShown();
+      this.events.onShown();
     });
     view.onDidChangeVisibility(() => {
       if (!view.visible) return;
       this.tell({ type: 'history' });
-      this.onShown();
+      this.events.onShown();
     });
     view.onDidDispose(() => {
       this.view = undefined;

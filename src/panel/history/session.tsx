@@ -11,7 +11,7 @@ import { Proposal, TaskLine } from './task';
 import { Turns } from './turns';
 import { UndoBox } from './undo';
 
-const ROWS_AT_ONCE = 150;
+const ROWS_AT_ONCE = 80;
 
 interface Props {
   summary: SessionSummary;

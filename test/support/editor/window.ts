@@ -155,7 +155,7 @@ export class Window {
   async killHost(): Promise<void> {
     await this.run(() => process.kill(process.pid, 'SIGKILL')).catch(() => {});
     await this.reloadBy(async () => {
-      await this.page.locator('.command-center-center').click();
+      await this.page.keyboard.press('F1');
       await this.quickPick.locator('input[type="text"]').fill('>Developer: Reload Window');
       await this.quickPick.getByText('Developer: Reload Window', { exact: true }).click({ noWaitAfter: true });
     });
