@@ -1,10 +1,11 @@
 /** What the gate writes history through. It keeps no state that matters, so any process can carry on another's action. */
 
 import { lstatSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { causeOf } from '../host/errors';
 import { keyOf } from '../host/state-file';
 import type { Effect } from '../model/effect';
-import type { Change, EventBody } from '../model/event';
+import type { Change, EventBody, SnapshotTarget } from '../model/event';
 import type { SessionFacts } from '../model/facts';
 import { isWithin, upFrom } from '../model/paths';
 import type { ActionRecord } from '../model/timeline';
@@ -27,6 +28,8 @@ const EARLIER_NEIGHBOURS = 8;
 /** In milliseconds. A file's time can be this far behind the clock. */
 const CLOCK_LAG = 10;
 const USUAL_ACTION_TIME = 3000;
+const LATEST_SAVE = 4000;
+const BETWEEN_LOOKS = 50;
 const MOST_LISTINGS = 24;
 
 /** The workspace as it was before each running action. Without it, only unpredicted deletions go unseen. */
@@ -88,7 +91,10 @@ export class SessionLog {
     if (record?.result) return;
     const released = Date.parse(record?.decision?.time ?? record?.judged.time ?? '') || ended;
     const sureUntil = result ? Number.POSITIVE_INFINITY : released + USUAL_ACTION_TIME;
-    const { changes, made } = await compareWithDisk(record?.snapshot?.targets ?? [], this.blobs, sureUntil);
+    const targets = record?.snapshot?.targets ?? [];
+    const savesLate =
+      this.session.agent === 'copilot' && record?.judged.action.kind === 'file' && result && !result.failed;
+    const { changes, made } = await this.compare(targets, sureUntil, savesLate ? ended + LATEST_SAVE : ended);
     let partial = record?.judged.verdict.effects.some(mayChangeMore);
     if (record && result && partial) {
       const since = released - CLOCK_LAG;
@@ -110,6 +116,21 @@ export class SessionLog {
       if (++seen > RECENT_EVENTS) break;
     }
     return undefined;
+  }
+
+  /** Copilot reports an edit once it is in the editor's buffer, which is saved a moment later. A new file starts empty. */
+  private async compare(
+    targets: SnapshotTarget[],
+    sureUntil: number,
+    waitUntil: number,
+  ): ReturnType<typeof compareWithDisk> {
+    for (;;) {
+      const found = await compareWithDisk(targets, this.blobs, sureUntil);
+      const written = found.changes.filter(({ after }) => after?.type !== 'file' || after.size > 0);
+      const isSaved = ({ path }: SnapshotTarget): boolean => written.some((change) => change.path === path);
+      if (Date.now() >= waitUntil || targets.every(isSaved)) return found;
+      await sleep(BETWEEN_LOOKS);
+    }
   }
 
   private write(body: EventBody): string {

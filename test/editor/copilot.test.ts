@@ -5,6 +5,8 @@ import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { askCopilot, enableCopilot, inTerminal } from '../support/editor/copilot';
 import { type Editor, startEditor } from '../support/editor/editor';
 import { recordsOf } from '../support/editor/history';
+import { unfold } from '../support/editor/panel';
+import { treeOf } from '../support/history/tree';
 
 let editor: Editor;
 
@@ -61,12 +63,12 @@ test('an edit out of scope shows as a diff, and its refusal carries a note', asy
   await window.answer('notes.txt', 'Details');
   const diff = window.page.locator('.monaco-diff-editor');
   await expect.poll(() => diff.innerText()).toMatch(/Not\spart.*Now\spart/s);
+  await window.panel.locator('.card').waitFor();
   await window.screenshot('copilot edit diff');
 
-  await window.command('scopegate.answer');
-  await window.pick('Deny with a Note');
-  await window.quickPick.getByPlaceholder('What it should do instead').fill('Copy it into docs instead.');
-  await window.page.keyboard.press('Enter');
+  await window.panel.getByRole('button', { name: 'add a note' }).click();
+  await window.panel.getByLabel('Note to the agent').fill('Copy it into docs instead.');
+  await window.panel.getByRole('button', { name: 'Deny with Note' }).click();
   const [reason] = await told;
   expect(reason).toContain('~/code/other/notes.txt');
   expect(reason).toContain('Copy it into docs instead.');
@@ -106,6 +108,31 @@ test('an editor command and a task ask once, with Copilot CLI connected too', as
   ]);
   expect(recordsOf(editor, 'closeAllEditors')).toMatchObject([{ outcome: 'released', by: 'user' }]);
   editor.cli('disconnect', '--yes');
+});
+
+test('its edit of one file and its deletion of another through the shell are undone byte for byte', async () => {
+  const { window, workspace } = editor;
+  const folder = join(workspace, 'docs');
+  writeFileSync(join(folder, 'untracked.bin'), Buffer.from([0, 255, 13, 10]), { mode: 0o750 });
+  const before = treeOf(folder);
+  const told = askCopilot(window, 'Rename the guide', [
+    ['replace_string_in_file', { filePath: join(folder, 'guide.md'), oldString: 'Guide', newString: 'Manual' }],
+    inTerminal('rm docs/untracked.bin'),
+  ]);
+  await window.answer('untracked.bin', 'Allow Once');
+  await told;
+  await expect.poll(() => readFileSync(join(folder, 'guide.md'), 'utf8')).toContain('Manual');
+  expect(existsSync(join(folder, 'untracked.bin'))).toBe(false);
+
+  await window.command('scopegate.showPanel');
+  const turn = await unfold(window.panel, 'Rename the guide');
+  for (const file of ['docs/guide.md', 'docs/untracked.bin']) {
+    const action = await unfold(turn, file);
+    await action.getByRole('button', { name: 'Undo…' }).click();
+    await action.getByRole('button', { name: 'Undo 1 Change' }).click();
+    await action.getByText('Undid 1 change.').waitFor();
+  }
+  expect(treeOf(folder)).toEqual(before);
 });
 
 test('the files that a prompt names become the task with one click', async () => {
