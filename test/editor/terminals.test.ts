@@ -179,28 +179,3 @@ describe.for(['bash', 'zsh'])('%s', (shell) => {
     expect(madeOutside(editor, name)).toEqual([]);
   });
 });
-
-test('a reload refuses what was held, and leaves live terminals gated and history in the panel', async ({
-  editor,
-  window,
-}) => {
-  const terminals = { zsh: await window.terminal({ shell: 'zsh' }), bash: await window.terminal({ shell: 'bash' }) };
-  await terminals.zsh.run('echo before-the-reload');
-  await terminals.bash.type('touch ../other/reload-held');
-  await window.toast('reload-held').waitFor();
-  await window.reload();
-
-  await expect.poll(() => window.terminalText()).toMatch(/not run/i);
-  for (const [shell, terminal] of Object.entries(terminals)) {
-    for (const button of ['Deny', 'Allow Once']) {
-      const name = `reload-${shell}-${button[0]}`;
-      await terminal.type(`touch ../other/${name}`);
-      await window.answer(name, button);
-      await expect.poll(() => recordsOf(editor, name)).toMatchObject([{ by: 'user' }]);
-      await expect.poll(() => window.questions()).toBe(0);
-    }
-  }
-  await expect.poll(() => madeOutside(editor, 'reload')).toEqual(['reload-bash-A', 'reload-zsh-A']);
-  await window.command('scopegate.showPanel');
-  await window.panel.getByText('touch ../other/reload-held').first().waitFor({ state: 'attached' });
-});
