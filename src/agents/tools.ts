@@ -11,7 +11,7 @@ export type ToolReader = (input: Payload, cwd: string) => Action | Action[];
 export type Tools = Record<string, ToolReader>;
 
 /** What most agents run their commands in. */
-export const SYSTEM_SHELL: ShellName = process.platform === 'win32' ? 'powershell' : 'bash';
+const SYSTEM_SHELL: ShellName = process.platform === 'win32' ? 'powershell' : 'bash';
 
 /** Tools that change nothing outside the agent, and reveal no file's content. */
 export function harmless(names: string): Tools {

@@ -10,7 +10,7 @@ import { isTestFile } from '../rules/task';
 import { list } from '../rules/wording';
 
 /** The question comes once: at the action that takes a session past this many files. */
-export const MANY_DELETIONS = 50;
+const MANY_DELETIONS = 50;
 /** A test runner no longer finds a file with such a name. */
 const SET_ASIDE = /(\.(bak|old|orig|off|disabled|skip(ped)?|txt)|~)$/i;
 

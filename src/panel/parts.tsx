@@ -14,7 +14,7 @@ export function isOpen(key: string): boolean {
   return opened.get(key) ?? false;
 }
 
-export function useOpen(key: string, atFirst = false): [open: boolean, toggle: () => void] {
+function useOpen(key: string, atFirst = false): [open: boolean, toggle: () => void] {
   const [open, setOpen] = useState(opened.get(key) ?? atFirst);
   const toggle = (): void => {
     opened.set(key, !open);

@@ -32,7 +32,7 @@ export function whatIsLost(unsaved: Unsaved[], context: Context): Unsaved[] {
 }
 
 /** "src/util.ts has changes that are not committed. notes.md was never committed." */
-export function describeLoss(lost: Unsaved[], { places, facts }: Context): string {
+function describeLoss(lost: Unsaved[], { places, facts }: Context): string {
   for (const { path } of lost.slice(0, MAX_DIGESTS)) facts.digest(path);
   const sentence = (states: Unsaved['state'][], one: string, many: string): string[] => {
     const items = lost.filter(({ state }) => states.includes(state));

@@ -42,7 +42,7 @@ export interface LoadedRules {
 
 type Place = Pick<RuleLayer, 'source' | 'file' | 'root'>;
 
-export function adminRulesFile(): string {
+function adminRulesFile(): string {
   return ADMIN_RULES[process.platform] ?? '/etc/scopegate/rules.json';
 }
 

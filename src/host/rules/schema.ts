@@ -32,7 +32,7 @@ function stance(description: string): z.ZodMiniOptional<typeof section> {
   return z.optional(described(z.clone(section), description));
 }
 
-export const rulesFileSchema = z.strictObject({
+const rulesFileSchema = z.strictObject({
   $schema: z.optional(z.string()),
   version: z.optional(described(z.literal(1), 'The version of this format.')),
   allow: stance('What passes although the default scope would ask. A new entry counts once you have accepted it.'),

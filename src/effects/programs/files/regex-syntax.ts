@@ -40,7 +40,7 @@ const WORD_EDGES: Record<string, string> = { b: '\\b', B: '\\B', '<': '\\b(?=\\w
 
 class Unsupported extends Error {}
 
-export function escapeRegex(text: string): string {
+function escapeRegex(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/-]/g, '\\$&');
 }
 

@@ -60,7 +60,7 @@ function push(git: Git, args: Arguments): void {
   }
 }
 
-export function pushRemote(git: Git): string {
+function pushRemote(git: Git): string {
   const own = git.branch && git.setting(`branch.${git.branch}.pushremote`);
   return own || git.setting('remote.pushdefault') || defaultRemote(git);
 }

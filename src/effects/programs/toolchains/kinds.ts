@@ -77,7 +77,7 @@ export function isOn(args: Arguments, spellings: string): boolean {
 }
 
 /** `rehearsal` lists the options with which it only says what it would do. */
-export function unlessRehearsed(program: Program, rehearsal = '--dry-run'): Program {
+function unlessRehearsed(program: Program, rehearsal = '--dry-run'): Program {
   return {
     flags: rehearsal,
     does: (call, args) =>

@@ -10,7 +10,7 @@ const SYSTEM_FOLDERS = /^\/(usr|opt|bin|lib\w*|dev|nix|snap|Library|Applications
 const HOME_TOOLCHAINS =
   /^\/(\.(rustup|nvm|pyenv|rbenv|asdf|sdkman|volta|dotnet|nuget\/packages|m2\/repository|cargo\/(bin|registry)|local\/share\/(mise|uv))|go\/(bin|pkg))\//;
 
-export function isTemp(call: Call, path: string): boolean {
+function isTemp(call: Call, path: string): boolean {
   const { home, temp } = call.scope;
   return temp.some((folder) => isWithin(path, folder) && !(isWithin(path, home) && isWithin(home, folder)));
 }

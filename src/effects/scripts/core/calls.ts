@@ -232,7 +232,7 @@ export class Calls {
   }
 }
 
-export function allOf({ args, more = [], named, moreNamed = [] }: Given): Value {
+function allOf({ args, more = [], named, moreNamed = [] }: Given): Value {
   return joinAll([...args, more, ...(named?.values() ?? []), moreNamed]);
 }
 

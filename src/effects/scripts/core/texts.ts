@@ -23,7 +23,7 @@ import {
 } from './value';
 
 /** The value as text. A structure may print as anything. */
-export function asTexts(reader: Reader, value: Value): Text[] {
+function asTexts(reader: Reader, value: Value): Text[] {
   const others = value.filter((atom) => atom.kind !== 'text');
   const shown = others.length > 0 || (value.length === 0 && !reader.escapes.isEarly) ? reader.escapes.look(others) : [];
   return textsOf([...value, ...shown]);

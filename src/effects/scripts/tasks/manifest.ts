@@ -23,7 +23,7 @@ export function byText<T>(parse: (text: string) => T): (text: string) => T {
 }
 
 /** A parser whose result is undefined for text that it refuses. */
-export function tableParser(parse: (text: string) => unknown): (text: string) => Table | undefined {
+function tableParser(parse: (text: string) => unknown): (text: string) => Table | undefined {
   return byText((text) => {
     try {
       return tableAt(parse(text));

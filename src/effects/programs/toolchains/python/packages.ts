@@ -40,7 +40,7 @@ function requirementsIn(value: unknown, isListed: boolean): string[] {
   });
 }
 
-export const PYPI: Ecosystem = {
+const PYPI: Ecosystem = {
   name: 'pypi',
   files:
     /^(pyproject\.toml|pixi\.toml|Pipfile|(uv|poetry|pdm)\.lock|.*(requirements|constraints).*\.(txt|in)|environment\.ya?ml|setup\.(py|cfg))$/,

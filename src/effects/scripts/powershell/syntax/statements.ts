@@ -98,7 +98,7 @@ export function sequence(all: Statement[]): Node {
   return { kind: 'block', body: all.map(performed) };
 }
 
-export function performed({ node, isOutput }: Statement): Node {
+function performed({ node, isOutput }: Statement): Node {
   return isOutput ? { kind: 'yield', item: { value: node, spread: true } } : node;
 }
 
