@@ -1,8 +1,8 @@
 /** `npm run bench:editor`: what the packaged extension costs a real editor. It runs on the harness of the editor tests. */
 import { statSync } from 'node:fs';
 import { loadavg } from 'node:os';
-import { expect } from 'vitest';
-import { type Editor, setup, test } from '../../test/support/editor/editor';
+import { expect, onTestFinished } from 'vitest';
+import { type Editor, setup, startEditor, test } from '../../test/support/editor/editor';
 import { HookedAgent } from '../../test/support/editor/hooked-agent';
 import type { Window } from '../../test/support/editor/window';
 
@@ -12,6 +12,7 @@ const ROUNDS = 25;
 const IDLE_MS = 12_000;
 
 const report = (what: string, figure: string): void => console.log(`| ${what} | ${figure} |`);
+const told = (times: number[]): string => `${times.reduce((a, b) => a + b)} ms (${times.join(' + ')})`;
 
 /** The editor's own times for loading the code, calling `activate`, and waiting for it to finish. */
 async function activationTimes(window: Window): Promise<number[]> {
@@ -74,14 +75,22 @@ async function beRefused(editor: Editor, times: number): Promise<void> {
 
 test('size', () => report('The .vsix', `${(statSync(setup.vsix).size / 1e6).toFixed(2)} MB`));
 
-test('activation', async ({ window }) => {
+test('activation in an idle editor', async () => {
+  const { window, stop } = await startEditor({}, { installed: false });
+  onTestFinished(stop);
+  await window.page.waitForTimeout(IDLE_MS);
+  await window.install(setup.vsix);
+  await window.statusBar.waitFor();
+  report('Activation, on being installed into an idle editor', told(await activationTimes(window)));
+});
+
+test('activation while the editor starts', async ({ window }) => {
   const starts: number[][] = [];
   for (let start = 0; start < STARTS; start++) {
     if (start > 0) await window.reload();
     starts.push(await activationTimes(window));
   }
-  const told = starts.map((times) => `${times.reduce((a, b) => a + b)} ms (${times.join(' + ')})`);
-  report('Activation: the first start, then reloads', told.join(', '));
+  report('Activation: the first start, then reloads', starts.map(told).join(', '));
 });
 
 test('blocks', async ({ editor, window }) => {

@@ -29,7 +29,8 @@ const WORDING = {
   },
 };
 
-const list = new Intl.ListFormat('en');
+/** Made on use, since the first formatter loads locale data, which would slow activation. */
+const listOf = (names: string[]): string => new Intl.ListFormat('en').format(names);
 
 export class Connecting implements vscode.Disposable {
   private shown = { text: '', count: 0 };
@@ -48,7 +49,7 @@ export class Connecting implements vscode.Disposable {
     if (plans.length === 0) return [];
     const changes = plans.flatMap((plan) => plan.changes);
     const preview = await this.show(changes.map(diffOf).join('\n'), `${verb} agents.diff`);
-    const message = `${verb} ${list.format(plans.map(({ agent }) => agent.name))}?`;
+    const message = `${verb} ${listOf(plans.map(({ agent }) => agent.name))}?`;
     const detail = `${effect} This changes, as shown:\n\n${changes.map(({ path }) => inert(path)).join('\n')}`;
     const agreed = await agrees({ message, detail, button: verb });
     await close(preview);
@@ -60,7 +61,7 @@ export class Connecting implements vscode.Disposable {
       direction === 'connect'
         ? ['Restart any that is running.', ...done.map(({ connection }) => connection.afterwards)]
         : [];
-    const news = [`${verb}ed ${list.format(done.map(({ name }) => name))}.`, ...next];
+    const news = [`${verb}ed ${listOf(done.map(({ name }) => name))}.`, ...next];
     void vscode.window.showInformationMessage(news.filter(Boolean).join(' '));
     return done;
   }

@@ -59,6 +59,14 @@ export class Window {
     );
   }
 
+  async install(vsix: string): Promise<void> {
+    await this.run(
+      (vscode, _, file) =>
+        vscode.commands.executeCommand('workbench.extensions.installExtension', vscode.Uri.file(file)),
+      vsix,
+    );
+  }
+
   terminal(options: TerminalOptions = {}): Promise<Terminal> {
     return Terminal.open(this, options);
   }
