@@ -1,7 +1,16 @@
 /** Ready-made entries for programs whose subcommand alone says what they do. */
-import { SECRET, type Stream, showText, TOKEN, UNKNOWN } from '../../shell/text';
+
+import { type Stream, TOKEN, UNKNOWN } from '../../shell/text';
 import type { Call } from '../call';
 import type { Arguments, Program, Programs } from './program';
+import {
+  commandName,
+  reportIrreversible,
+  reportMachine,
+  reportReveal,
+  reportService,
+  reportUnknownCode,
+} from './reports';
 
 /** It only looks, whatever its arguments. */
 export const LOOKS: Program = { open: true, inert: true };
@@ -14,33 +23,6 @@ export const DOWNLOAD: Stream = { text: UNKNOWN, downloaded: true };
 /** A program, or a subcommand, that does nothing but hold subcommands. */
 export function group(subcommands: Programs, options?: Program['options']): Program {
   return { open: true, options, subcommands };
-}
-
-/** `brew install` */
-export function commandName(call: Call, args: Arguments): string {
-  return showText([call.name, ...args.subcommand].join(' '));
-}
-
-export function reportIrreversible(call: Call, what: string): void {
-  call.report({ kind: 'irreversible', what: showText(what) });
-}
-
-/** `program` is what "always" would grant. */
-export function reportMachine(call: Call, program: string, what: string): void {
-  call.report({ kind: 'machine', program: showText(program), what: showText(what) });
-}
-
-export function reportService(call: Call, target: string, what: string): void {
-  call.report({ kind: 'remote', change: 'service', target: showText(target), what: showText(what) });
-}
-
-export function reportReveal(call: Call, what: string): Stream {
-  call.report({ kind: 'reveal', what: showText(what) });
-  return { text: `${SECRET}\n` };
-}
-
-export function reportUnknownValue(call: Call, what: string): void {
-  call.report({ kind: 'unknown', cause: 'value', what: `${showText(what)} is only known when it runs.` });
 }
 
 /** In `what`, here and below, `{}` stands for the operands. */
@@ -70,6 +52,17 @@ export function reveals(what: string, rest?: Program): Program {
 }
 
 export const SIGNS_IN = changesMachine('Changes which account this machine is signed in to.');
+export const DEPLOYS = irreversible('Deploys, or changes what is deployed.');
+export const DESTROYS = irreversible('Destroys deployed resources, with their data.');
+export const DROPS_DATA = irreversible('Drops data from a database.');
+
+/** It runs or builds the project in the working folder. */
+export const WORKS_HERE: Program = { open: true, does: (call) => call.load('.') };
+
+/** Its operands or its input are code in a language that has no reader. */
+export const RUNS_GIVEN_CODE: Program = {
+  does: (call) => reportUnknownCode(call, `Runs code that is given to ${call.name}.`),
+};
 
 const SHOWN_OPERANDS = 4;
 

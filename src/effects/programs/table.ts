@@ -5,6 +5,7 @@ import { isWild, NOTHING, type Stream, showText } from '../../shell/text';
 import type { Call } from '../call';
 import { type CommandLine, parseArguments } from './options';
 import type { Handler, Program, Role } from './program';
+import { reportWild } from './reports';
 import { applyRole } from './roles';
 import { byName, findOption, hasEffect, optionsOf } from './spellings';
 
@@ -152,9 +153,4 @@ function collect(line: CommandLine, input: Stream | undefined): void {
 function reportUnlisted(call: Call, line: CommandLine, name: string): void {
   const program = [call.name, ...line.subcommand].join(' ');
   call.unknown(`Scopegate does not know the option ${showText(name)} of ${program}.`, [...line.subcommand, name]);
-}
-
-/** A word that may be an option or a subcommand is only known when the command runs. */
-export function reportWild(call: Call): void {
-  call.report({ kind: 'unknown', cause: 'value', what: `An argument of ${call.name} is only known when it runs.` });
 }

@@ -1,10 +1,12 @@
 /** Building an image, and what a container is given of this machine. */
+
 import { childOf, nameOf } from '../../../model/paths';
 import { isWild } from '../../../shell/text';
 import type { Call } from '../../call';
+import { isFolder } from '../files/disk';
 import { runsElsewhere } from '../network/elsewhere';
-import { reportIrreversible, reportMachine, reportUnknownValue } from '../outcomes';
 import type { Arguments, Program } from '../program';
+import { reportIrreversible, reportMachine, reportUnknownValue } from '../reports';
 
 function field(list: string, names: string): string | undefined {
   return new RegExp(`(?:^|,)(?:${names})=([^,]*)`).exec(list)?.[1];
@@ -118,8 +120,7 @@ export const COPIES: Program = {
       if (from !== '-') call.read(from, { recursive: true, purpose: 'copy' });
       reportMachine(call, 'docker cp', `Copies ${from} into a container.`);
     } else if (to !== '-') {
-      const isFolder = call.facts.entry(call.resolve(to) ?? to)?.type === 'folder';
-      call.write(isFolder ? childOf(to, nameOf(from.replace(/^[^:]*:/, ''))) : to, { recursive: true });
+      call.write(isFolder(call, to) ? childOf(to, nameOf(from.replace(/^[^:]*:/, ''))) : to, { recursive: true });
     }
   },
 };

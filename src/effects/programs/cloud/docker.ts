@@ -1,18 +1,11 @@
 /** Docker, Podman and Compose. Looking and building pass; a container counts as a service on this machine. */
+
 import { isWild, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
-import {
-  changesMachine,
-  group,
-  irreversible,
-  LOOKS,
-  reportMachine,
-  reportReveal,
-  reportUnknownValue,
-  SIGNS_IN,
-  SOME_TOKENS,
-} from '../outcomes';
+import { ifGiven } from '../conditions';
+import { changesMachine, group, irreversible, LOOKS, SIGNS_IN, SOME_TOKENS } from '../outcomes';
 import type { Arguments, Handler, Program, Programs, Role } from '../program';
+import { reportMachine, reportReveal, reportUnknownValue } from '../reports';
 import { applyRole } from '../roles';
 import { applyProgram } from '../table';
 import { BUILDS, COPIES, EXECUTES, RUNS } from './containers';
@@ -35,14 +28,7 @@ const daemon: Role = (call, address) => {
 
 /** It removes volumes too if one of `spellings` is given. */
 function removes(spellings: string, grant: string, what: string): Program {
-  return {
-    open: true,
-    flags: spellings,
-    does(call, args) {
-      if (args.has(spellings)) DROPS_VOLUMES.does?.(call, args);
-      else reportMachine(call, grant, what);
-    },
-  };
+  return ifGiven(spellings, DROPS_VOLUMES, changesMachine(what, { grant }));
 }
 
 const REMOVES = removes('-v --volumes', 'docker rm', 'Removes containers.');

@@ -1,35 +1,24 @@
 /** Infrastructure as code. Planning runs the project's code; applying is beyond recall. */
+import { ifGiven } from '../conditions';
 import {
   changesService,
+  DEPLOYS,
+  DESTROYS,
   group,
   irreversible,
   LOOKS,
-  reportIrreversible,
-  reportReveal,
   reveals,
   SIGNS_IN,
+  WORKS_HERE,
 } from '../outcomes';
 import type { Program, Programs } from '../program';
 
-export const DEPLOYS = irreversible('Deploys, or changes what is deployed.');
-export const DESTROYS = irreversible('Destroys deployed resources, with their data.');
 const CHANGES_STATE = irreversible('Rewrites the record of what is deployed.');
-
-/** It runs or builds the project in the working folder. */
-export const WORKS_HERE: Program = { open: true, does: (call) => call.load('.') };
 
 const PLANS: Program = { ...WORKS_HERE, options: { '-out -generate-config-out': 'write', '-var-file': 'settings' } };
 
-function revealsWith(spellings: string, what: string): Program {
-  return {
-    open: true,
-    flags: spellings,
-    does: (call, args) => (args.has(spellings) ? reportReveal(call, what) : undefined),
-  };
-}
-
-const SHOWS_SECRETS = revealsWith('--show-secrets', "Prints the stack's secrets.");
-const SHOWS_STATE = revealsWith('-json -raw', 'Prints deployed values, the sensitive ones included.');
+const SHOWS_SECRETS = ifGiven('--show-secrets', reveals("Prints the stack's secrets."));
+const SHOWS_STATE = ifGiven('-json -raw', reveals('Prints deployed values, the sensitive ones included.'));
 
 export const INFRASTRUCTURE: Programs = {
   'terraform tofu terragrunt': {
@@ -37,12 +26,7 @@ export const INFRASTRUCTURE: Programs = {
       {
         'version help graph providers metadata modules': LOOKS,
         'validate get plan': PLANS,
-        init: {
-          ...WORKS_HERE,
-          flags: '-migrate-state -force-copy',
-          does: (call, args) =>
-            args.has('-migrate-state -force-copy') ? CHANGES_STATE.does?.(call, args) : call.load('.'),
-        },
+        init: ifGiven('-migrate-state -force-copy', CHANGES_STATE, WORKS_HERE),
         fmt: {
           open: true,
           flags: '-check -diff -recursive',
@@ -110,12 +94,9 @@ export const INFRASTRUCTURE: Programs = {
     { '-a --app': 'run', '--profile --stage --region': 'text' },
   ),
   packer: { ...group({ 'version inspect': LOOKS, 'validate fmt init': WORKS_HERE, build: DEPLOYS }), style: 'words' },
-  'ansible-playbook ansible': {
-    open: true,
-    flags: '--syntax-check --list-hosts --list-tasks --list-tags',
-    does(call, args) {
-      if (args.has('--syntax-check --list-hosts --list-tasks --list-tags')) call.load('.');
-      else reportIrreversible(call, `Changes the machines in an Ansible inventory (${call.name}).`);
-    },
-  },
+  'ansible-playbook ansible': ifGiven(
+    '--syntax-check --list-hosts --list-tasks --list-tags',
+    WORKS_HERE,
+    irreversible('Changes the machines in an Ansible inventory.'),
+  ),
 };

@@ -1,19 +1,12 @@
+/** kubectl, Helm and their kin. */
+
 import { isWild, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
+import { ifGiven, ifOperands } from '../conditions';
 import { runsElsewhere } from '../network/elsewhere';
-import {
-  changesMachine,
-  commandName,
-  group,
-  irreversible,
-  LOOKS,
-  reportIrreversible,
-  reportReveal,
-  reportService,
-  reportUnknownValue,
-  SIGNS_IN,
-} from '../outcomes';
+import { changesMachine, group, irreversible, LOOKS, reveals, SIGNS_IN } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
+import { commandName, reportIrreversible, reportReveal, reportService, reportUnknownValue } from '../reports';
 import { readInput } from '../roles';
 
 const LOCAL_CLUSTER = /^(kind-.*|k3d-.*|minikube|docker-desktop|rancher-desktop|orbstack|colima)$/;
@@ -93,12 +86,7 @@ export const KUBERNETES: Programs = {
       auth: group({ 'can-i whoami': LOOKS }),
       config: group({
         'current-context get-contexts get-clusters get-users': LOOKS,
-        view: {
-          open: true,
-          flags: '--raw --flatten',
-          does: (call, args) =>
-            args.has('--raw --flatten') ? reportReveal(call, "Prints the clusters' credentials.") : undefined,
-        },
+        view: ifGiven('--raw --flatten', reveals("Prints the clusters' credentials.")),
         'use-context use set-context set-cluster set-credentials set unset rename-context delete-context delete-cluster delete-user':
           changesMachine('Changes which cluster kubectl works on, in every terminal.'),
       }),
@@ -150,12 +138,6 @@ export const KUBERNETES: Programs = {
     version: LOOKS,
     'edit create': { ...LOOKS, does: (call) => call.write('kustomization.yaml', { how: 'edit' }) },
   }),
-  'kubectx kubens': {
-    ...LOOKS,
-    does: (call, args) =>
-      args.operands.length > 0
-        ? changesMachine('Points kubectl at {}, in every terminal.').does?.(call, args)
-        : undefined,
-  },
+  'kubectx kubens': ifOperands(changesMachine('Points kubectl at {}, in every terminal.')),
   'stern kubeconform kubeval': LOOKS,
 };

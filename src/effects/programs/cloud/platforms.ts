@@ -1,28 +1,29 @@
 /** Hosting platforms. A subcommand that is not listed is unknown. */
 
+import { ifGiven } from '../conditions';
 import { reportImpacts } from '../databases/server';
 import { impactsOfSql } from '../databases/sql';
 import { runsElsewhere } from '../network/elsewhere';
 import {
   changesMachine,
   changesService,
-  commandName,
+  DEPLOYS,
+  DESTROYS,
+  DROPS_DATA,
   group,
   irreversible,
   LOOKS,
-  reportIrreversible,
-  reportService,
   reveals,
   SIGNS_IN,
+  WORKS_HERE,
 } from '../outcomes';
 import type { Program, Programs } from '../program';
-import { DEPLOYS, DESTROYS, WORKS_HERE } from './infrastructure';
+import { commandName, reportIrreversible, reportService } from '../reports';
 
 const CREATES = changesService('Changes a hosted project.');
 const CONFIGURES = irreversible('Changes the settings of what is deployed.');
 const PRINTS_SECRETS = reveals('Prints or saves the secrets of a hosted project.');
 const RUNS_CONTAINERS = changesMachine('Starts or stops local containers.');
-const DROPS_DATA = irreversible('Drops data from a database.');
 
 const RUNS_THERE: Program = {
   ...LOOKS,
@@ -107,11 +108,7 @@ export const PLATFORMS: Programs = {
       ...ACCOUNT,
       tail: LOOKS,
       'dev types check build': WORKS_HERE,
-      'deploy publish': {
-        open: true,
-        flags: '--dry-run',
-        does: (call, args) => (args.has('--dry-run') ? WORKS_HERE : DEPLOYS).does?.(call, args),
-      },
+      'deploy publish': ifGiven('--dry-run', WORKS_HERE, DEPLOYS),
       rollback: DEPLOYS,
       delete: DESTROYS,
       'secret queues deployments vectorize hyperdrive': RESOURCE,
@@ -126,11 +123,7 @@ export const PLATFORMS: Programs = {
         migrations: group({
           list: LOOKS,
           create: WORKS_HERE,
-          apply: {
-            open: true,
-            flags: '--remote',
-            does: (call, args) => (args.has('--remote') ? DEPLOYS : WORKS_HERE).does?.(call, args),
-          },
+          apply: ifGiven('--remote', DEPLOYS, WORKS_HERE),
         }),
       }),
     },
@@ -157,11 +150,7 @@ export const PLATFORMS: Programs = {
       ...ACCOUNT,
       'gen test inspect': WORKS_HERE,
       start: RUNS_CONTAINERS,
-      stop: {
-        open: true,
-        flags: '--no-backup',
-        does: (call, args) => (args.has('--no-backup') ? DROPS_DATA : RUNS_CONTAINERS).does?.(call, args),
-      },
+      stop: ifGiven('--no-backup', DROPS_DATA, RUNS_CONTAINERS),
       db: group({
         'diff lint pull': WORKS_HERE,
         dump: {

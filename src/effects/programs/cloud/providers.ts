@@ -1,21 +1,14 @@
 /** The large clouds. Their thousands of commands follow conventions, so each is judged by its verb. */
+
 import { childOf, nameOf } from '../../../model/paths';
 import { isKnown, type Stream, showText } from '../../../shell/text';
 import type { Call } from '../../call';
+import { isFolder } from '../files/disk';
 import { runsElsewhere } from '../network/elsewhere';
-import {
-  DOWNLOAD,
-  group,
-  irreversible,
-  LOOKS,
-  reportIrreversible,
-  reportMachine,
-  reportReveal,
-  reportService,
-} from '../outcomes';
+import { DOWNLOAD, group, irreversible, LOOKS } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
+import { reportIrreversible, reportMachine, reportReveal, reportService, reportWild } from '../reports';
 import { readInput } from '../roles';
-import { reportWild } from '../table';
 
 const READS =
   /^(describe|list|ls|get|show|head|lookup|search|scan|query|batch-get|filter|tail|logs|read|wait|validate|status|info|version|help|exists|check|whoami|view)(-|$)/;
@@ -93,9 +86,9 @@ function download(
   target: string,
   { recursive, deletes }: { recursive: boolean; deletes: boolean },
 ): void {
-  const isFolder = !recursive && call.facts.entry(call.resolve(target) ?? target)?.type === 'folder';
+  const intoFolder = !recursive && isFolder(call, target);
   if (deletes) call.remove(target, { recursive });
-  call.write(isFolder ? childOf(target, nameOf(source)) : target, { recursive, content: DOWNLOAD });
+  call.write(intoFolder ? childOf(target, nameOf(source)) : target, { recursive, content: DOWNLOAD });
 }
 
 const STORAGE: Programs = {

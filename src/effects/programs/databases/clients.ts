@@ -1,8 +1,10 @@
 /** PostgreSQL and MySQL. */
+
 import { isWild, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
-import { LOOKS, reportIrreversible, reportService } from '../outcomes';
+import { LOOKS } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
+import { reportIrreversible, reportService } from '../reports';
 import { readInput } from '../roles';
 import { reach, reportImpacts } from './server';
 import { type Impact, impactsOfSql } from './sql';

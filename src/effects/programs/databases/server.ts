@@ -1,8 +1,9 @@
 /** What it means to send statements to a database server. */
+
 import { isWild, showText } from '../../../shell/text';
 import type { Call } from '../../call';
 import { hostIn, isThisMachine } from '../network/hosts';
-import { reportIrreversible, reportService, reportUnknownValue } from '../outcomes';
+import { reportIrreversible, reportService, reportUnknownCode, reportUnknownValue } from '../reports';
 import { distinct, type Impact } from './sql';
 
 /** `address` is a host, a URL or a socket's path. Without one, the server is on this machine. */
@@ -27,9 +28,5 @@ export function reportImpacts(call: Call, impacts: Impact[], place: string): voi
 export function reportUnfollowed(call: Call, impact: Impact): void {
   if (impact.kind === 'unknown') reportUnknownValue(call, `What ${call.name} is told to do`);
   if (impact.kind !== 'escapes') return;
-  call.report({
-    kind: 'unknown',
-    cause: 'code',
-    what: showText(`${call.name} may reach files or programs through: ${impact.statement}`),
-  });
+  reportUnknownCode(call, `${call.name} may reach files or programs through: ${impact.statement}`);
 }

@@ -1,10 +1,11 @@
 /** SQLite and DuckDB, whose database is a file. */
-import { isWithin } from '../../../model/paths';
+
 import { derived } from '../../../shell/streams';
 import type { Stream } from '../../../shell/text';
 import type { Call } from '../../call';
-import { reportIrreversible } from '../outcomes';
 import type { Arguments, Program } from '../program';
+import { reportIrreversible } from '../reports';
+import { isTemp } from '../toolchains/places';
 import { reportUnfollowed } from './server';
 import { distinct, type Impact, impactsOfSql } from './sql';
 
@@ -46,8 +47,7 @@ function sqlite(call: Call, args: Arguments): Stream | undefined {
 function holdsData(call: Call, file: string): boolean {
   const path = call.resolve(file);
   if (path === undefined) return true;
-  const isScratch =
-    !call.inWorkspace(path) && !isWithin(path, call.scope.home) && call.scope.temp.some((temp) => isWithin(path, temp));
+  const isScratch = !call.inWorkspace(path) && isTemp(call, path);
   return !isScratch && !call.facts.madeByAgent(path);
 }
 

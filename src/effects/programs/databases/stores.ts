@@ -2,8 +2,8 @@
 
 import { linesOf } from '../../../shell/streams';
 import { isWild } from '../../../shell/text';
-import { reportIrreversible } from '../outcomes';
 import type { Programs } from '../program';
+import { reportIrreversible } from '../reports';
 import { reach, reportImpacts } from './server';
 import type { Impact } from './sql';
 

@@ -4,6 +4,7 @@ import { derived, someLinesOf } from '../../../shell/streams';
 import { isKnown, isWild, SOME_PATH, type Stream, TOKEN, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Programs } from '../program';
+import { reportUnknownCode } from '../reports';
 import { readInput } from '../roles';
 import { type AwkToken, awkTokens } from './awk-tokens';
 import { printsEnvironment, reportUnreadable, withProgramText } from './code';
@@ -136,7 +137,7 @@ class AwkReader {
   }
 
   private unknown(what: string): void {
-    this.call.report({ kind: 'unknown', cause: 'code', what: `The awk program ${what}.` });
+    reportUnknownCode(this.call, `The awk program ${what}.`);
   }
 }
 

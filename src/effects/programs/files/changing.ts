@@ -1,12 +1,14 @@
 /** Programs that make, change or delete files in place. */
+
 import { childOf } from '../../../model/paths';
 import { A_TOKEN, derived, joined } from '../../../shell/streams';
 import { FRESH, isWild, NOTHING, type Stream, TOKEN } from '../../../shell/text';
 import type { Call } from '../../call';
 import { parseArguments } from '../options';
 import type { Arguments, Program, Programs } from '../program';
+import { reportMachine, reportWild } from '../reports';
 import { readInput } from '../roles';
-import { applyProgram, reportWild, withArgs } from '../table';
+import { applyProgram, withArgs } from '../table';
 import { entryOf, folderPart, linksOutOf, namesIn, typeOf, withoutLastSlashes } from './disk';
 
 /** Only an empty folder can go, so nothing in a full one is at stake. */
@@ -159,7 +161,7 @@ export const CHANGING: Programs = {
     options: { '-m --mode': 'text' },
     operands: [create, 'text'],
     does: (call, { operands }) => {
-      if (operands[1] !== 'p') call.report({ kind: 'machine', program: 'mknod', what: 'Makes a device file.' });
+      if (operands[1] !== 'p') reportMachine(call, 'mknod', 'Makes a device file.');
     },
   },
   chmod,

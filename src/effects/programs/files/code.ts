@@ -1,6 +1,8 @@
 /** For programs that take a small program of their own: sed, awk, jq, perl. */
+
 import { isKnown, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
+import { reportUnknownCode } from '../reports';
 
 /** Follows the inline parts as one text, and each file as a script, which is project code if it is committed. */
 export function withProgramText(
@@ -18,8 +20,7 @@ export function withProgramText(
 }
 
 export function reportUnreadable(call: Call, text: string): void {
-  if (isKnown(text))
-    call.report({ kind: 'unknown', cause: 'code', what: `The ${call.name} program could not be followed.` });
+  if (isKnown(text)) reportUnknownCode(call, `The ${call.name} program could not be followed.`);
   else
     call.report({
       kind: 'unknown',

@@ -1,9 +1,11 @@
 /** openssl, gpg and age. Keys that they only use are settings; keys that they print are read. */
 
-import { A_TOKEN, derived } from '../../../shell/streams';
+import { A_TOKEN } from '../../../shell/streams';
 import { isFed, isWild, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
+import { DOWNLOAD } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
+import { reportMachine, reportReveal } from '../reports';
 import { readInput } from '../roles';
 import { writeOutput } from './reading';
 
@@ -47,10 +49,9 @@ const GENERATES: Program = {
 };
 
 function gpg(call: Call, args: Arguments): Stream {
-  if (args.has('--export-secret-keys --export-secret-subkeys'))
-    call.report({ kind: 'reveal', what: 'Prints a private key.' });
+  if (args.has('--export-secret-keys --export-secret-subkeys')) reportReveal(call, 'Prints a private key.');
   if (args.has('--import --gen-key --generate-key --full-generate-key --quick-generate-key --delete-keys')) {
-    call.report({ kind: 'machine', program: 'gpg', what: 'Changes your keyring.' });
+    reportMachine(call, 'gpg', 'Changes your keyring.');
   }
   const makes = args.has('-e --encrypt -c --symmetric -s --sign -b --detach-sign --clearsign --clear-sign --dearmor');
   const namesKeys =
@@ -92,7 +93,7 @@ export const CRYPTO: Programs = {
           const isSilent = !isFed(call.stdin) || /^\s*Q?\s*$/.test(call.stdin.text);
           for (const address of addresses)
             call.connect(address, isSilent ? 'fetch' : 'send', isSilent ? [] : [call.stdin]);
-          return derived([{ text: '', downloaded: true }]);
+          return DOWNLOAD;
         },
       },
     },

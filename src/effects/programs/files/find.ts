@@ -1,11 +1,12 @@
 /** find, GNU's and BSD's. A plain listing has no effect, and costs no walk unless something uses what it prints. */
+
 import { childOf, nameOf } from '../../../model/paths';
 import { asLines, derived, joined } from '../../../shell/streams';
 import { isKnown, isWild, SOME_PATH, type Stream, showText, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Programs } from '../program';
+import { reportWild } from '../reports';
 import { readInput } from '../roles';
-import { reportWild } from '../table';
 import { removeIfEmpty } from './changing';
 import { folderPart, isFolder } from './disk';
 import { type Expression, evaluate, type FindAction, FindParser } from './find-expression';

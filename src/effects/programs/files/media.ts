@@ -1,11 +1,13 @@
 /** Programs for images, sound, video and documents. */
+
 import { childOf, nameOf } from '../../../model/paths';
 import { derived } from '../../../shell/streams';
 import { isWild, SOME_PATH, type Stream, TOKEN } from '../../../shell/text';
 import type { Call } from '../../call';
+import { DOWNLOAD } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
+import { reportWild } from '../reports';
 import { readInput } from '../roles';
-import { reportWild } from '../table';
 import { entryOf, folderPart, isFolder } from './disk';
 import { writeOutput } from './reading';
 
@@ -23,7 +25,7 @@ function withExtension(word: string, extension: string): string {
 function readSource(call: Call, word: string): Stream {
   if (!URL.test(word) || word.startsWith('file:')) return readInput(call, numbered(word.replace(/^file:(\/\/)?/, '')));
   call.connect(word, 'fetch');
-  return derived([{ text: '', downloaded: true }]);
+  return DOWNLOAD;
 }
 
 function writeTarget(call: Call, word: string, content: Stream): void {

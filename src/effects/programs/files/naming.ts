@@ -1,13 +1,16 @@
 /** Programs that print names, numbers and facts about the machine, and open no file's content. */
+
 import { childOf, isAbsolute, nameOf } from '../../../model/paths';
 import { A_TOKEN, asLines, derived } from '../../../shell/streams';
 import { isKnown, isWild, SOME_PATH, type Stream, TOKEN, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
+import { LOOKS } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
+import { reportMachine } from '../reports';
 import { entryOf, folderPart, isFolder, namesIn } from './disk';
 
 const LONGEST_SEQUENCE = 50;
-const HARMLESS: Program = { open: true };
+
 const PRINTS_TOKEN: Program = { open: true, prints: 'token' };
 
 function list(call: Call, args: Arguments): Stream | undefined {
@@ -84,7 +87,7 @@ function sequence(_call: Call, args: Arguments): Stream | undefined {
 function date(call: Call, args: Arguments): Stream {
   const format = args.operands.find((word) => word.startsWith('+'));
   const setsClock = args.has('-s') || (args.operands.some((word) => /^[\d.]+$/.test(word)) && !args.has('-j'));
-  if (setsClock) call.report({ kind: 'machine', program: 'date', what: 'Sets the clock.' });
+  if (setsClock) reportMachine(call, 'date', 'Sets the clock.');
   if (format === undefined) return args.has('-I') ? A_TOKEN : { text: `${Array(6).fill(TOKEN).join(' ')}\n` };
   const field = (_: string, letter: string): string => {
     if ('Dx'.includes(letter)) return [TOKEN, TOKEN, TOKEN].join('/');
@@ -105,7 +108,7 @@ export const NAMING: Programs = {
     options: { '-I --ignore --hide -w --width --sort --time --time-style --format --block-size': 'text' },
     does: (call, args) => (call.name === 'vdir' ? undefined : list(call, args)),
   },
-  'eza exa lsd': HARMLESS,
+  'eza exa lsd': LOOKS,
   tree: {
     flags: `-a -d -l -f -x -R -q -N -Q -p -u -g -s -h -D -F -v -t -c -U -r -i -A -S -n -C -X -J --gitignore --ignore-case --si
       --matchdirs --metafirst --prune --info --noreport --du --inodes --device --dirsfirst --filesfirst --nolinks --fromfile
@@ -124,7 +127,7 @@ export const NAMING: Programs = {
     inert: true,
   },
   'stat gstat': { open: true, options: { '-c --format --printf': 'text' }, does: status },
-  'df dust duf lsattr getfacl getfattr namei mountpoint pathchk locate plocate mdfind mdls whereis': HARMLESS,
+  'df dust duf lsattr getfacl getfattr namei mountpoint pathchk locate plocate mdfind mdls whereis': LOOKS,
   basename: { open: true, options: { '-s --suffix': 'text' }, does: basename },
   dirname: { open: true, does: eachOperand(dirname) },
   'realpath grealpath': {
@@ -151,7 +154,7 @@ export const NAMING: Programs = {
     open: true,
     does: (_call, args) => (args.given.length > 0 && !args.has('-a -v -G') ? A_TOKEN : undefined),
   },
-  'groups users who pinky tty cal ncal factor yes tput locale getconf': HARMLESS,
+  'groups users who pinky tty cal ncal factor yes tput locale getconf': LOOKS,
   'sleep gsleep usleep': { open: true, prints: 'nothing' },
   'man apropos whatis': {
     flags: '-k --apropos -f --whatis -a --all -w --where --path -K',

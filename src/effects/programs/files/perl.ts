@@ -4,9 +4,9 @@ import { derived } from '../../../shell/streams';
 import { isWild, SOME_PATH, type Stream, TOKEN } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Programs } from '../program';
+import { reportWild } from '../reports';
 import { readInput } from '../roles';
 import { splitNames } from '../spellings';
-import { reportWild } from '../table';
 import { reportUnreadable } from './code';
 import { editInPlace } from './sed';
 

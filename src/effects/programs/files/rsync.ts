@@ -1,9 +1,12 @@
 /** rsync, between folders and between machines. */
+
 import { childOf, nameOf } from '../../../model/paths';
 import { derived } from '../../../shell/streams';
-import { isKnown, SOME_PATH, type Stream, UNKNOWN } from '../../../shell/text';
+import { isKnown, SOME_PATH, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
+import { DOWNLOAD } from '../outcomes';
 import type { Arguments, Programs } from '../program';
+import { reportIrreversible } from '../reports';
 import { copyLink, copyTree } from './copying';
 import { entryOf, isFolder, linksOutOf, namesIn } from './disk';
 import { isNameGlob } from './searching';
@@ -49,12 +52,11 @@ class Sync {
         'send',
         sources.flatMap((source) => this.read(source)),
       );
-      if (args.has(DELETES))
-        call.report({ kind: 'irreversible', what: `Deletes files in ${target} that are not here.` });
+      if (args.has(DELETES)) reportIrreversible(call, `Deletes files in ${target} that are not here.`);
     } else for (const source of sources) this.receive(source, this.placeOf(source, target, sources.length));
     if (args.has('--remove-source-files')) {
       for (const source of sources) {
-        if (isRemote(source)) call.report({ kind: 'irreversible', what: `Deletes the files in ${source}.` });
+        if (isRemote(source)) reportIrreversible(call, `Deletes the files in ${source}.`);
         else
           call.remove(entryOf(call, source)?.type === 'folder' ? childOf(source, SOME_PATH) : source, {
             recursive: true,
@@ -90,7 +92,7 @@ class Sync {
     const deletes = args.has(DELETES) && isFolder(call, place);
     if (isRemote(source) || !isKnown(source) || !entryOf(call, source)) {
       if (deletes) call.remove(childOf(place, SOME_PATH), { recursive: true, swept: true });
-      const content = isRemote(source) ? { text: UNKNOWN, downloaded: true } : derived(this.read(source));
+      const content = isRemote(source) ? DOWNLOAD : derived(this.read(source));
       call.write(place, { recursive: this.recursive, content });
     } else if (isFolder(call, source) && !this.recursive) call.write(place, { how: 'metadata' });
     else {

@@ -1,9 +1,11 @@
 /** sed, GNU's and BSD's. */
+
 import { childOf, nameOf } from '../../../model/paths';
 import { derived, someLinesOf } from '../../../shell/streams';
 import { isKnown, isWild, NOTHING, SOME_PATH, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Program, Programs } from '../program';
+import { reportUnknownCode } from '../reports';
 import { readInput } from '../roles';
 import { applyProgram, withArgs } from '../table';
 import { isInWorkspace } from '../toolchains/places';
@@ -13,8 +15,10 @@ import { entryOf, folderPart } from './disk';
 import { exactRegex, LONGEST_SUBJECT } from './regex';
 import { parseSedScript, type SedCommand } from './sed-script';
 
-/** `suffix` is added to the name, or holds a `*` where the name goes. */
-/** `change` gives the new content, so that a script or task can be followed after it was edited. */
+/**
+ * `suffix` is added to the name, or holds a `*` where the name goes. `change` gives the new content, so that a script or
+ * task can be followed after it was edited.
+ */
 export function editInPlace(call: Call, word: string, suffix = '', change?: (old: Stream) => Stream): void {
   if (suffix.includes('*')) {
     call.copy(word, suffix.replaceAll('*', word));
@@ -56,7 +60,7 @@ function sed(call: Call, args: Arguments): Stream {
 /** Returns what the command adds to the output. */
 function applyCommand(call: Call, { name, argument, substitution }: SedCommand, inputs: Stream[]): Stream[] {
   if (substitution?.flags.includes('e') || (name === 'e' && !argument)) {
-    call.report({ kind: 'unknown', cause: 'code', what: 'sed runs lines of its input as commands.' });
+    reportUnknownCode(call, 'sed runs lines of its input as commands.');
   }
   if (!argument) return [];
   if (name === 'e') return [call.shell(argument)];

@@ -1,3 +1,4 @@
+/** Name patterns, as find, fd and rsync take them. */
 import { matcherFor } from '../../../shell/pattern';
 import { isKnown } from '../../../shell/text';
 

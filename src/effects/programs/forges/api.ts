@@ -1,8 +1,9 @@
 /** `gh api` and `glab api`: a request is judged by its method and path, or by its GraphQL operation. */
+
 import { isKnown, isWild, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
-import { reportIrreversible, reportService, reportUnknownValue } from '../outcomes';
 import type { Arguments, Program } from '../program';
+import { reportIrreversible, reportService, reportUnknownValue } from '../reports';
 import { readInput } from '../roles';
 import { answer, reportForge, targetOf, usualHost } from './forge';
 

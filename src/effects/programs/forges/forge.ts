@@ -1,10 +1,12 @@
 /** What the command lines of code hosts have in common. */
+
 import { isKnown, SECRET, type Stream, showText, TOKEN, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import { Git } from '../git/git';
 import { findRemote, repositoryName } from '../git/remotes';
-import { reportIrreversible, reportReveal, reportUnknownValue } from '../outcomes';
+import { DOWNLOAD } from '../outcomes';
 import type { Arguments, Program } from '../program';
+import { reportIrreversible, reportReveal, reportUnknownValue } from '../reports';
 
 /** A filter that picks one field that the host fills with an id, a number or a hash. */
 const PICKS_TOKEN =
@@ -70,9 +72,7 @@ export function answer(call: Call, args: Arguments): Stream {
   const filter = args.value('--jq')?.trim() ?? '';
   if (/\$ENV|(^|[^.\w"])env\b(?!["-])/.test(filter)) reportReveal(call, 'The filter prints environment variables.');
   if (filter === '.nameWithOwner' || filter === '.full_name') return { text: `${TOKEN}/${TOKEN}\n` };
-  return PICKS_TOKEN.test(filter)
-    ? { text: `${TOKEN}\n`, someLines: filter.includes('[]') }
-    : { text: UNKNOWN, downloaded: true };
+  return PICKS_TOKEN.test(filter) ? { text: `${TOKEN}\n`, someLines: filter.includes('[]') } : DOWNLOAD;
 }
 
 export const QUERIES: Program = { open: true, inert: true, options: { '-q --jq': 'text' }, does: answer };

@@ -1,22 +1,13 @@
 /** `gh` and `glab`. Reading passes; each kind of write is granted apart. */
+
 import { TOKEN } from '../../../shell/text';
-import type { Call } from '../../call';
+import { ifGiven, when } from '../conditions';
 import { switchTo } from '../git/branches';
 import { Git } from '../git/git';
 import { cloneInto, folderFor, receiveFromUrl } from '../git/remotes';
-import {
-  changesMachine,
-  changesService,
-  group,
-  irreversible,
-  LOOKS,
-  reportIrreversible,
-  reportReveal,
-  reportService,
-  reveals,
-  SIGNS_IN,
-} from '../outcomes';
-import type { Arguments, Program, Programs } from '../program';
+import { changesMachine, changesService, group, irreversible, LOOKS, reveals, SIGNS_IN } from '../outcomes';
+import type { Program, Programs } from '../program';
+import { reportIrreversible, reportService } from '../reports';
 import { readInput } from '../roles';
 import { API } from './api';
 import { answer, forgeWrite, MERGES, QUERIES, usualHost } from './forge';
@@ -87,10 +78,7 @@ function uploads(what: string, start: number): Program {
   };
 }
 
-function authStatus(call: Call, args: Arguments): void {
-  if (args.has('-t --show-token')) reportReveal(call, `Prints the token of ${call.name}.`);
-}
-
+const PRINTS_TOKEN = reveals('Prints the token for the code host.');
 const DELETES = irreversible('Deletes {} from the code host.');
 const runs = (what: string): Program => ({ ...LOOKS, does: (call) => reportService(call, `${call.name} run`, what) });
 const SETTINGS = changesMachine('Changes the settings of a program for the whole machine.');
@@ -99,16 +87,13 @@ const COMMON: Programs = {
   api: API,
   'help version completion status browse reference licenses check-update': LOOKS,
   auth: group({
-    status: { open: true, flags: '-t --show-token -a', does: authStatus },
-    'token git-credential': reveals('Prints the token for the code host.'),
+    status: ifGiven('-t --show-token', PRINTS_TOKEN),
+    'token git-credential': PRINTS_TOKEN,
     'login logout refresh switch setup-git': SIGNS_IN,
   }),
   config: group({
     list: LOOKS,
-    get: {
-      ...LOOKS,
-      does: (call, args) => (/token/.test(args.operands.join()) ? reportReveal(call, 'Prints a token.') : undefined),
-    },
+    get: when((args) => /token/.test(args.operands.join()), PRINTS_TOKEN),
     'set clear-cache': SETTINGS,
   }),
   alias: group({ 'list ls': LOOKS, 'set delete import': SETTINGS }),

@@ -186,7 +186,7 @@ function stash(git: Git, args: Arguments): void {
   } else if (action === 'clear') {
     const count = (call.facts.stashCount(root) ?? 1) + plannedCount(git, 'stashes');
     if (count > 0) call.report({ kind: 'discard', of: 'stashes', repository: root, count });
-  } else call.unknown(`Scopegate does not know git stash ${action}.`, ['stash', action ?? '']);
+  } else git.doesNotKnow('stash', action ?? '');
 }
 
 function isTop(entry: string | undefined): boolean {

@@ -1,7 +1,9 @@
 /** `git config` */
+
 import { childOf } from '../../../model/paths';
 import { isKnown, type Stream, showText } from '../../../shell/text';
 import type { Arguments } from '../program';
+import { reportMachine, reportReveal } from '../reports';
 import type { Git, GitCommand } from './git';
 import { findRemote, repositoryName, revealsRemotes } from './remotes';
 import { isHarmless, normalKey } from './settings';
@@ -29,7 +31,7 @@ function read(git: Git, args: Arguments, key: string): Stream | undefined {
   const file = args.value('-f');
   if (file !== undefined) git.call.read(file);
   if (args.has('--name-only')) return undefined;
-  if (CREDENTIAL_KEY.test(key)) git.call.report({ kind: 'reveal', what: `Prints the git setting ${showText(key)}.` });
+  if (CREDENTIAL_KEY.test(key)) reportReveal(git.call, `Prints the git setting ${showText(key)}.`);
   const isBroad = key === '' || args.has('--get-regexp --regexp');
   if (!args.has('--global --system -f') && (isBroad || key.endsWith('url'))) revealsRemotes(git);
   const isPlain = !isBroad && isKnown(key) && args.given.every(({ name }) => name === '--get');
@@ -45,7 +47,7 @@ function write(git: Git, args: Arguments, key: string, value: string | undefined
   if (file !== undefined) call.write(file, { how: 'edit' });
   else if (level) {
     const what = `Changes ${showText(key) || 'the git settings'} for every repository on this machine.`;
-    call.report({ kind: 'machine', program: `git config ${level}`, what });
+    reportMachine(call, `git config ${level}`, what);
     if (!harmless)
       call.write(level === '--system' ? '/etc/gitconfig' : childOf(call.scope.home, '.gitconfig'), { how: 'edit' });
   } else if (harmless || keepsRemoteInPlace(git, key, value)) git.changes();

@@ -1,8 +1,10 @@
 /** What every git subcommand needs to know: which repository it works in, and under which settings. */
+
 import { childOf, isWithin } from '../../../model/paths';
 import { isKnown, type Stream, showText } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Program } from '../program';
+import { reportIrreversible } from '../reports';
 
 /** A table entry whose `does` is told of the repository. */
 // biome-ignore lint/suspicious/noConfusingVoidType: most return nothing
@@ -99,12 +101,16 @@ export class Git {
       : this.overrides.has('core.hookspath')
         ? 'core.hooksPath'
         : variable?.[0];
-    if (means) this.call.report({ kind: 'irreversible', what: `Skips the repository's git hooks (${means}).` });
+    if (means) reportIrreversible(this.call, `Skips the repository's git hooks (${means}).`);
   }
 
   /** Reports a value that decides what is lost or where it goes, and that is only known at run time. */
   cannotTell(what: string): void {
     this.call.report({ kind: 'unknown', cause: 'value', what: `${showText(what)} is only known when git runs.` });
+  }
+
+  doesNotKnow(subcommand: string, action: string): void {
+    this.call.unknown(`Scopegate does not know git ${subcommand} ${showText(action)}.`, [subcommand, action]);
   }
 
   /** A key for the plan's notes. */

@@ -1,11 +1,13 @@
 /** `git`: its own options, then an alias or a subcommand. */
+
 import { nameOf, parentOf } from '../../../model/paths';
 import { isKnown, isWild, quote, type Stream, showText, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import { parseArguments } from '../options';
 import type { Arguments, Program, Programs } from '../program';
+import { reportWild } from '../reports';
 import { splitNames, withAction } from '../spellings';
-import { applyProgram, reportWild, withArgs } from '../table';
+import { applyProgram, withArgs } from '../table';
 import { BRANCHES } from './branches';
 import { COMMITS } from './commits';
 import { CONFIG } from './config';

@@ -22,11 +22,11 @@ const NAMES_ONLY: GitCommand = { open: true, inert: true };
 const HISTORY: GitCommand = { ...NAMES_ONLY, does: (git) => git.reads() };
 
 export const INSPECT: GitCommands = {
-  'status check-ignore check-attr check-ref-format check-mailmap count-objects show-ref version stripspace column':
+  'status check-ignore check-attr check-ref-format check-mailmap count-objects show-ref show-index help version stripspace column':
     NAMES_ONLY,
   'cherry show-branch verify-commit verify-tag verify-pack patch-id get-tar-commit-id request-pull var': HISTORY,
   'merge-base describe name-rev': { ...NAMES_ONLY, prints: 'token' },
-  help: { open: true, inert: true },
+
   'for-each-ref': {
     ...NAMES_ONLY,
     options: { '--format': 'text' },

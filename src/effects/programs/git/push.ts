@@ -1,7 +1,9 @@
 /** `git push`, judged by where each ref would really land. */
+
 import type { RemoteEffect } from '../../../model/effect';
 import { isKnown, isWild, showText, TOKEN } from '../../../shell/text';
 import type { Arguments } from '../program';
+import { reportIrreversible } from '../reports';
 import { isRevision } from './branches';
 import type { Git, GitCommand } from './git';
 import { dependOn, isPlanned, noteKept } from './losses';
@@ -48,11 +50,12 @@ function push(git: Git, args: Arguments): void {
   }
   git.reads();
   git.runsHooks(args);
-  const irreversible = (what: string): void => call.report({ kind: 'irreversible', what: showText(what) });
+
   if (args.has('--mirror') || git.isOn(`remote.${remote}.mirror`))
-    irreversible(`Overwrites every branch and tag on ${remote}.`);
-  if (args.has('--prune')) irreversible(`Deletes the branches on ${remote} that do not exist here.`);
-  if (args.has('--tags --follow-tags')) irreversible(`Publishes tags to ${remote}, which may start a release.`);
+    reportIrreversible(call, `Overwrites every branch and tag on ${remote}.`);
+  if (args.has('--prune')) reportIrreversible(call, `Deletes the branches on ${remote} that do not exist here.`);
+  if (args.has('--tags --follow-tags'))
+    reportIrreversible(call, `Publishes tags to ${remote}, which may start a release.`);
 
   const refspecs = words.length > 0 ? withTags(words) : impliedRefspecs(git, args, remote);
   for (const url of pushUrls(git, remote)) {
@@ -108,7 +111,7 @@ function pushRef(git: Git, args: Arguments, { remote, target }: Destination, ref
     : isVague
       ? 'a branch that is only known when it runs'
       : branch;
-  const irreversible = (what: string): void => call.report({ kind: 'irreversible', what: showText(what) });
+
   const report = (change: RemoteEffect['change'], what: string): void =>
     call.report({ kind: 'remote', change, target, what: showText(what) });
 
@@ -120,11 +123,14 @@ function pushRef(git: Git, args: Arguments, { remote, target }: Destination, ref
   if (isWild(source)) git.cannotTell('What is pushed');
   dependOn(git, local);
   dependOn(git, `refs/remotes/${remote}/${branch}`);
-  if (args.has('-d --delete') || (source === '' && named)) irreversible(`Deletes ${shown} on ${remote}.`);
+  if (args.has('-d --delete') || (source === '' && named)) reportIrreversible(call, `Deletes ${shown} on ${remote}.`);
   else if (plus || args.has('-f --force') || (hasLease && mayBeShared)) {
-    irreversible(`Force-pushes ${shown} to ${remote}, which can overwrite others' commits.`);
+    reportIrreversible(call, `Force-pushes ${shown} to ${remote}, which can overwrite others' commits.`);
   } else if (isTag(git, ref) || (named !== undefined && isTag(git, local) && !named.startsWith('refs/'))) {
-    irreversible(`Publishes the tag ${ref.replace(/^(refs\/)?tags\//, '')} to ${remote}, which may start a release.`);
+    reportIrreversible(
+      call,
+      `Publishes the tag ${ref.replace(/^(refs\/)?tags\//, '')} to ${remote}, which may start a release.`,
+    );
   } else if (hasLease) report('push-lease', `Rewrites ${shown} on ${remote}, unless someone else has pushed to it.`);
   else if (mayBeShared)
     report('push-default', `Pushes ${isShared ? `straight to ${shown} on` : `${shown} to`} ${remote}.`);

@@ -1,9 +1,11 @@
 /** Subcommands that name or fetch from other repositories. */
+
 import { nameOf } from '../../../model/paths';
 import { isKnown, type Stream, showText } from '../../../shell/text';
 import type { Call } from '../../call';
 import { SOME_TOKENS } from '../outcomes';
 import type { Arguments } from '../program';
+import { reportReveal } from '../reports';
 import { MERGE_FLAGS, STRATEGY } from './commits';
 import type { Git, GitCommand, GitCommands } from './git';
 import { dropCommits } from './losses';
@@ -143,7 +145,7 @@ function remoteNames({ call, root }: Git): string[] {
 
 export function revealsRemotes({ call, root }: Git): void {
   const leaky = root === undefined ? undefined : call.facts.remotes(root).find((each) => each.hasCredential);
-  if (leaky) call.report({ kind: 'reveal', what: `Prints the credential in the address of the remote ${leaky.name}.` });
+  if (leaky) reportReveal(call, `Prints the credential in the address of the remote ${leaky.name}.`);
 }
 
 function remote(git: Git, args: Arguments): Stream | undefined {
@@ -165,7 +167,7 @@ function remote(git: Git, args: Arguments): Stream | undefined {
     const known = findRemote(git, name);
     if (known && git.root !== undefined) git.call.plan.remoteSet(git.root, url, known.pushUrl);
   } else if (!/^(remove|rm|set-branches)$/.test(action)) {
-    git.call.unknown(`Scopegate does not know git remote ${showText(action)}.`, ['remote', action]);
+    git.doesNotKnow('remote', action);
   }
   return undefined;
 }

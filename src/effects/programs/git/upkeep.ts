@@ -1,5 +1,7 @@
 /** Subcommands that export, search through or prune history, and the rarer ones. */
+
 import { UNKNOWN } from '../../../shell/text';
+import { reportMachine, reportReveal } from '../reports';
 import { switchTo } from './branches';
 import type { Git, GitCommand, GitCommands } from './git';
 import { discardHistory } from './losses';
@@ -56,12 +58,7 @@ export const UPKEEP: GitCommands = {
     open: true,
     does(git, args) {
       if (args.operands[0] === 'run') git.changes();
-      else
-        git.call.report({
-          kind: 'machine',
-          program: 'git maintenance',
-          what: "Changes git's scheduled background jobs.",
-        });
+      else reportMachine(git.call, 'git maintenance', "Changes git's scheduled background jobs.");
     },
   },
   bisect: {
@@ -126,7 +123,7 @@ export const UPKEEP: GitCommands = {
   },
   'credential credential-store credential-cache credential-osxkeychain credential-manager credential-libsecret': {
     open: true,
-    does: ({ call }) => call.report({ kind: 'reveal', what: 'Prints or changes a stored git credential.' }),
+    does: ({ call }) => reportReveal(call, 'Prints or changes a stored git credential.'),
   },
   lfs: { open: true, does: (git, args) => largeFiles(git, args.operands[0] ?? 'help', args.has('--local')) },
 };
@@ -137,11 +134,7 @@ function largeFiles(git: Git, action: string, isLocal: boolean): void {
   if (/^(pull|fetch|checkout|track|untrack|fsck|prune)$/.test(action) || (action === 'install' && isLocal))
     git.changes();
   else if (action === 'install' || action === 'uninstall') {
-    call.report({
-      kind: 'machine',
-      program: 'git lfs install',
-      what: 'Changes the git settings of every repository on this machine.',
-    });
+    reportMachine(call, 'git lfs install', 'Changes the git settings of every repository on this machine.');
   } else if (action === 'migrate') discardHistory(git);
-  else call.unknown(`Scopegate does not know git lfs ${action}.`, ['lfs', action]);
+  else git.doesNotKnow('lfs', action);
 }

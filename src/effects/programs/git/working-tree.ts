@@ -1,8 +1,10 @@
 /** Subcommands that replace or remove files in the working tree. */
+
 import { Minimatch } from 'minimatch';
 import type { Unsaved } from '../../../model/facts';
 import { below, childOf, nameOf } from '../../../model/paths';
 import { isKnown, SOME_PATH, TOKEN } from '../../../shell/text';
+import { isFolder } from '../files/disk';
 import type { Arguments } from '../program';
 import { createBranch, isBranch, isRevision, switchTo } from './branches';
 import type { Git, GitCommands } from './git';
@@ -58,11 +60,9 @@ export const WORKING_TREE: GitCommands = {
     does({ call }, args) {
       const target = args.operands.at(-1);
       if (target === undefined || args.has('-n --dry-run')) return;
-      const real = call.resolve(target);
-      const isFolder =
-        args.operands.length > 2 || target.endsWith('/') || (real && call.facts.entry(real)?.type === 'folder');
+      const intoFolder = args.operands.length > 2 || target.endsWith('/') || isFolder(call, target);
       for (const source of args.operands.slice(0, -1))
-        call.move(source, isFolder ? childOf(target, nameOf(source)) : target);
+        call.move(source, intoFolder ? childOf(target, nameOf(source)) : target);
     },
   },
   'read-tree': {

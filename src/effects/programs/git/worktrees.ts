@@ -1,6 +1,6 @@
 /** Subcommands that make or remove whole working trees. */
 import { below, childOf, isWithin, nameOf } from '../../../model/paths';
-import { isKnown, showText } from '../../../shell/text';
+import { isKnown } from '../../../shell/text';
 import type { Arguments } from '../program';
 import { createBranch, isBranch } from './branches';
 import type { Git, GitCommands } from './git';
@@ -37,15 +37,11 @@ export const WORKTREES: GitCommands = {
       if (action === 'add' && folder !== undefined) addWorktree(git, args, folder, other);
       else if (action === 'remove' && folder !== undefined) removeWorktree(git, folder, args.has('-f --force'));
       else if (action === 'move' && folder !== undefined && other !== undefined) placeWorktree(git, other, undefined);
-      else if (!/^(prune|lock|unlock|repair)$/.test(action)) unknownAction(git, 'worktree', action);
+      else if (!/^(prune|lock|unlock|repair)$/.test(action)) git.doesNotKnow('worktree', action);
     },
   },
   submodule: { optionsFirst: true, flags: '-q --quiet --cached', does: submodule },
 };
-
-function unknownAction({ call }: Git, subcommand: string, action: string): void {
-  call.unknown(`Scopegate does not know git ${subcommand} ${showText(action)}.`, [subcommand, action]);
-}
 
 function addWorktree(git: Git, args: Arguments, folder: string, start: string | undefined): void {
   const made =
@@ -123,7 +119,7 @@ function submodule(git: Git, args: Arguments): void {
       git,
       inside.filter((item) => folders.some((folder) => isWithin(item.path, folder))),
     );
-  } else if (!/^(init|sync|absorbgitdirs|set-branch)$/.test(action)) unknownAction(git, 'submodule', action);
+  } else if (!/^(init|sync|absorbgitdirs|set-branch)$/.test(action)) git.doesNotKnow('submodule', action);
 }
 
 /** With none listed, the repository itself stands in, so that a command for them is still judged. */

@@ -1,7 +1,9 @@
 /** Interpreters whose language has no reader. A committed script is project code, and any other code asks. */
+
 import { nameOf } from '../../../model/paths';
 import type { Call } from '../../call';
 import type { Program, Programs } from '../program';
+import { reportUnknownCode } from '../reports';
 import { code, source, worksIn } from '../toolchains/places';
 import { type Follow, onlyAsksAbout, runsFile } from './sources';
 
@@ -17,8 +19,7 @@ interface Language {
 }
 
 function interpreter({ name, inline, checks }: Language, rest: Program = {}): Program {
-  const follow: Follow = (_source, call) =>
-    void call.report({ kind: 'unknown', cause: 'code', what: `Runs ${name} code, which Scopegate cannot read.` });
+  const follow: Follow = (_source, call) => reportUnknownCode(call, `Runs ${name} code, which Scopegate cannot read.`);
   return {
     optionsFirst: true,
     ...rest,

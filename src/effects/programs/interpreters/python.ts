@@ -1,4 +1,5 @@
 /** The Python interpreter: `-c`, `-m`, a file, or its standard input. */
+
 import { childOf, nameOf } from '../../../model/paths';
 import { isKnown, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
@@ -8,10 +9,11 @@ import { python } from '../../scripts/python/language';
 import { isFolder } from '../files/disk';
 import { LOOKS } from '../outcomes';
 import type { Programs } from '../program';
+import { reportWild } from '../reports';
 import { byName } from '../spellings';
-import { applyProgram, reportWild, withArgs } from '../table';
-import { managers } from '../toolchains/python/managers';
-import { tools } from '../toolchains/python/tools';
+import { applyProgram, withArgs } from '../table';
+import { PYTHON_MANAGERS } from '../toolchains/python/managers';
+import { PYTHON_TOOLS } from '../toolchains/python/tools';
 import { type Follow, onlyAsksAbout, runsFile, runsStandardInput } from './sources';
 
 /** Letters that take no value, then perhaps one that does, with that value attached. */
@@ -67,7 +69,7 @@ function runModule(call: Call, dotted: string, args: string[]): Stream | undefin
   const own = byName(MODULES).get(dotted);
   if (own) return applyProgram(own, withArgs(call, args));
   const name = [dotted, dotted.replaceAll('_', '-')].find(
-    (each) => byName(tools).has(each) || byName(managers).has(each),
+    (each) => byName(PYTHON_TOOLS).has(each) || byName(PYTHON_MANAGERS).has(each),
   );
   if (name !== undefined) return call.run([name, ...args]);
   return void call.unknown(`Scopegate does not know the Python module ${dotted}.`, ['-m', dotted]);

@@ -1,6 +1,8 @@
 /** The three places that an interpreter takes its code from: an argument, its standard input, or a file. */
+
 import { type Stream, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
+import { reportUnknownCode } from '../reports';
 
 /** Reports what some code does, and returns what it prints. `path` is undefined unless it is a file. */
 export type Follow = (source: string, call: Call, path?: string) => Stream | undefined;
@@ -12,7 +14,7 @@ export function runsStandardInput(call: Call, follow: Follow): Stream | undefine
     return undefined;
   }
   if (stdin.text === '') {
-    call.report({ kind: 'unknown', cause: 'code', what: `Opens a ${call.name} prompt, whose input is not checked.` });
+    reportUnknownCode(call, `Opens a ${call.name} prompt, whose input is not checked.`);
     return undefined;
   }
   return follow(stdin.someLines ? UNKNOWN : stdin.text, call);
@@ -26,4 +28,9 @@ export function runsFile(call: Call, word: string | undefined, follow: Follow): 
 /** True if the command line only asks for the version or the usage. */
 export function onlyAsksAbout({ args }: Call): boolean {
   return args.length === 1 && /^(--?version|--?help|-h|-VV?)$/.test(args[0] as string);
+}
+
+/** A role for a script in a language that has no reader: project code if it is committed, and otherwise unknown. */
+export function unreadScript(call: Call, word: string): void {
+  call.script(word, (_text, inner) => reportUnknownCode(inner, `Runs ${word}, which cannot be followed.`));
 }

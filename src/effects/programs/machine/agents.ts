@@ -1,9 +1,10 @@
 /** Coding agents that are started as programs, and Scopegate itself. */
+
 import { isKnown, type Stream, showText } from '../../../shell/text';
 import type { Call } from '../../call';
-import { changesMachine, group, irreversible, LOOKS, reportIrreversible, reportMachine, SIGNS_IN } from '../outcomes';
+import { changesMachine, group, irreversible, LOOKS, SIGNS_IN } from '../outcomes';
 import type { Program, Programs } from '../program';
-import { reportWild } from '../table';
+import { reportIrreversible, reportMachine, reportWild } from '../reports';
 
 /** With one of these an agent drops its own prompts, or the hooks through which Scopegate sees it. */
 const UNCHECKED =

@@ -1,8 +1,10 @@
 /** The desktop: opening things, the clipboard, password managers and the editor. */
+
 import { isFed, isWild, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
-import { changesMachine, group, irreversible, LOOKS, reportMachine, reveals, SIGNS_IN } from '../outcomes';
+import { changesMachine, group, irreversible, LOOKS, reveals, SIGNS_IN } from '../outcomes';
 import type { Arguments, Programs } from '../program';
+import { reportMachine, reportUnknownCode } from '../reports';
 import { readInput } from '../roles';
 
 /** Opening one of these shows it. Another kind of file may be run. */
@@ -41,11 +43,7 @@ export const DESKTOP: Programs = {
     does(call, args) {
       const onlyNotifies = /^display notification "[^"\\]*"( (with title|subtitle|sound name) "[^"\\]*")*$/;
       if (args.has('-e') && args.values('-e').every((line) => onlyNotifies.test(line) && !isWild(line))) return;
-      call.report({
-        kind: 'unknown',
-        cause: 'code',
-        what: 'AppleScript can run any command and control any application.',
-      });
+      reportUnknownCode(call, 'AppleScript can run any command and control any application.');
     },
   },
   'screencapture scrot gnome-screenshot': changesMachine('Takes a picture of your screen.', { operands: 'write' }),

@@ -1,8 +1,10 @@
 /** Looking at processes, and signalling them. */
+
 import { isWild, OWN_PID, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
-import { LOOKS, reportIrreversible, reportMachine, reportReveal, SOME_TOKENS } from '../outcomes';
+import { LOOKS, SOME_TOKENS } from '../outcomes';
 import type { Arguments, Programs } from '../program';
+import { reportIrreversible, reportMachine, reportReveal } from '../reports';
 
 export const PROCESSES: Programs = {
   ps: {

@@ -1,7 +1,10 @@
 /** The system's package managers. */
+
 import { TOKEN } from '../../../shell/text';
-import { changesMachine, group, LOOKS, reportMachine } from '../outcomes';
+import { ifOperands } from '../conditions';
+import { changesMachine, group, LOOKS } from '../outcomes';
 import type { Program, Programs } from '../program';
+import { reportMachine } from '../reports';
 
 const INSTALLS = changesMachine('Installs {} for the whole machine.');
 const REMOVES = changesMachine('Removes {} from the whole machine.');
@@ -41,7 +44,7 @@ export const SOFTWARE: Programs = {
       'install reinstall': INSTALLS,
       'uninstall remove rm autoremove untap': REMOVES,
       'update upgrade cleanup link unlink pin unpin postinstall': UPDATES,
-      tap: { ...LOOKS, does: (call, args) => (args.operands.length > 0 ? INSTALLS.does?.(call, args) : undefined) },
+      tap: ifOperands(INSTALLS),
       bundle: { open: true, subcommands: { 'check list': LOOKS }, does: UPDATES.does },
       services: group({
         'list ls info': LOOKS,

@@ -1,16 +1,10 @@
 /** Services, schedules, settings, disks and power. */
-import type { Call } from '../../call';
-import {
-  changesMachine,
-  group,
-  irreversible,
-  LOOKS,
-  reportIrreversible,
-  reportMachine,
-  reportReveal,
-  reveals,
-} from '../outcomes';
-import type { Arguments, Program, Programs } from '../program';
+
+import type { Condition } from '../conditions';
+import { firstWord, ifGiven, unless, unlessGiven } from '../conditions';
+import { changesMachine, group, irreversible, LOOKS, reveals } from '../outcomes';
+import type { Program, Programs } from '../program';
+import { reportIrreversible, reportMachine } from '../reports';
 
 const POWER = irreversible('Shuts down, restarts or suspends the machine.');
 const ERASES = irreversible('Erases or repartitions a disk.');
@@ -19,13 +13,9 @@ const SETTING = changesMachine('Changes a setting of this machine.');
 const MOUNTS = changesMachine('Mounts or unmounts {}.');
 const ENVIRONMENT = reveals('Prints the environment that services get.');
 
-/** It only looks if `looks` says so. */
-function changesUnless(looks: (args: Arguments, call: Call) => boolean, otherwise: Program, rest?: Program): Program {
-  return { open: true, ...rest, does: (call, args) => (looks(args, call) ? undefined : otherwise.does?.(call, args)) };
-}
-
-function firstWord(pattern: RegExp): (args: Arguments, call: Call) => boolean {
-  return (_, call) => pattern.test(call.args[0] ?? '');
+/** It only looks if `looks` holds. */
+function changesUnless(looks: Condition, otherwise: Program, rest?: Program): Program {
+  return { ...unless(looks, otherwise), ...rest };
 }
 
 export const SYSTEM: Programs = {
@@ -37,10 +27,7 @@ export const SYSTEM: Programs = {
       --extended -o --options -m --memory -i --info -s --summary -H --header -O --oneline -4 --ipv4 -6 --ipv6`,
     options: { '-D --diag': 'write' },
   }),
-  dmesg: changesUnless((args) => !args.has('-c -C --clear --read-clear'), SETTING, {
-    flags: '-c -C --clear --read-clear',
-    options: { '-F --file': 'read' },
-  }),
+  dmesg: { ...ifGiven('-c -C --clear --read-clear', SETTING), options: { '-F --file': 'read' } },
   journalctl: changesUnless(
     (args) => !args.given.some(({ name }) => /^--(vac|rot|flush|setup)/.test(name)),
     irreversible("Deletes the system's logs."),
@@ -149,7 +136,7 @@ export const SYSTEM: Programs = {
     'Changes the accounts on this machine.',
   ),
   'modprobe insmod rmmod setenforce update-alternatives update-ca-certificates mkcert setx': SETTING,
-  ldconfig: changesUnless((args) => args.has('-p --print-cache'), SETTING),
+  ldconfig: unlessGiven('-p --print-cache', SETTING),
   reg: changesUnless(firstWord(/^query$/i), SETTING),
   security: {
     open: true,
@@ -159,11 +146,8 @@ export const SYSTEM: Programs = {
         SETTING,
       ),
       'find-generic-password find-internet-password': {
-        open: true,
-        flags: '-w -g',
+        ...ifGiven('-w -g', reveals('Prints a password from the keychain.')),
         options: { '-a -s -l': 'text' },
-        does: (call, args) =>
-          args.has('-w -g') ? reportReveal(call, 'Prints a password from the keychain.') : undefined,
       },
       'dump-keychain export': reveals('Prints the contents of the keychain.'),
       'delete-generic-password delete-internet-password delete-keychain delete-identity':

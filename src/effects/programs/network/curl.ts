@@ -1,9 +1,12 @@
+/** curl: what it sends, to where, and which files it writes. */
+
 import { childOf } from '../../../model/paths';
 import { A_TOKEN, joined } from '../../../shell/streams';
 import { NOTHING, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
-import { DOWNLOAD, reportMachine } from '../outcomes';
+import { DOWNLOAD } from '../outcomes';
 import type { Arguments, Program, Role } from '../program';
+import { reportMachine } from '../reports';
 import { readInput } from '../roles';
 import { request, savedAs } from './request';
 

@@ -1,6 +1,7 @@
 /** A command that runs on another machine or in a container, where nothing of the disk is known. */
+
 import type { Call } from '../../call';
-import { reportIrreversible } from '../outcomes';
+import { reportIrreversible } from '../reports';
 
 const DESTRUCTIVE = [
   /\b(drop\s+(table|database|schema|owned)|truncate\s+[\w"]|delete\s+from|flushall|flushdb|dropdb|dropDatabase|deleteMany)/i,

@@ -1,8 +1,10 @@
 /** Programs that talk to other machines. */
+
 import { isFed, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
-import { DOWNLOAD, LOOKS, reportMachine, reportUnknownValue, SIGNS_IN } from '../outcomes';
+import { DOWNLOAD, LOOKS, SIGNS_IN } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
+import { reportIrreversible, reportMachine, reportUnknownValue } from '../reports';
 import { CURL } from './curl';
 import { request } from './request';
 import { OPENSSH } from './ssh';
@@ -17,8 +19,7 @@ function socket(call: Call, host: string | undefined, onlyKnocks = false): Strea
   const sends = !onlyKnocks && isFed(call.stdin);
   if (host !== undefined) call.connect(host, sends ? 'send' : 'fetch', sends ? [call.stdin] : undefined);
   // What is sent to a local port may be a database's own commands.
-  if (sends && /\bflush(all|db|_all)\b/i.test(call.stdin.text))
-    call.report({ kind: 'irreversible', what: 'Empties a data store.' });
+  if (sends && /\bflush(all|db|_all)\b/i.test(call.stdin.text)) reportIrreversible(call, 'Empties a data store.');
   return DOWNLOAD;
 }
 

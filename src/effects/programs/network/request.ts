@@ -1,8 +1,10 @@
 /** An HTTP request, whichever program makes it. */
+
 import { childOf, nameOf } from '../../../model/paths';
 import { isKnown, isWild, type Stream, TOKEN } from '../../../shell/text';
 import type { Call } from '../../call';
-import { DOWNLOAD, reportIrreversible } from '../outcomes';
+import { DOWNLOAD } from '../outcomes';
+import { reportIrreversible } from '../reports';
 import { isThisMachine } from './hosts';
 
 export interface Request {

@@ -1,10 +1,13 @@
 /** OpenSSH. */
+
 import { childOf, nameOf } from '../../../model/paths';
 import { isWild, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
+import { isFolder } from '../files/disk';
 import { parseArguments } from '../options';
-import { changesMachine, DOWNLOAD, LOOKS, reportMachine, reportUnknownValue } from '../outcomes';
+import { changesMachine, DOWNLOAD, LOOKS } from '../outcomes';
 import type { Arguments, Program, Programs, Role } from '../program';
+import { reportMachine, reportUnknownValue } from '../reports';
 import { withAction } from '../spellings';
 import { applyProgram, withArgs } from '../table';
 import { runsElsewhere } from './elsewhere';
@@ -120,8 +123,7 @@ function scp(call: Call, args: Arguments): void {
   if (target === undefined) return;
   const isRemote = (word: string): boolean => /^[^/]{2,}:/.test(word) || /^[^/]:(?![/\\])/.test(word);
   const recursive = args.has('-r');
-  const real = isRemote(target) ? undefined : call.resolve(target);
-  const intoFolder = target.endsWith('/') || (real !== undefined && call.facts.entry(real)?.type === 'folder');
+  const intoFolder = target.endsWith('/') || (!isRemote(target) && isFolder(call, target));
   for (const word of args.operands.filter((each) => isRemote(each) && isThisMachine(each))) {
     reportUnknownValue(call, `Which file on this machine ${word} names`);
   }

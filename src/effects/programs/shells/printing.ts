@@ -1,10 +1,11 @@
 /** Programs that print their arguments or the environment. */
+
 import { derived } from '../../../shell/streams';
 import { isKnown, isWild, NOTHING, SECRET, type Stream, TOKEN, UNKNOWN } from '../../../shell/text';
 import { isCredentialName } from '../../../shell/variables';
 import type { Call } from '../../call';
-import { reportReveal } from '../outcomes';
 import type { Programs } from '../program';
+import { reportReveal } from '../reports';
 
 export const PRINTING: Programs = {
   echo,

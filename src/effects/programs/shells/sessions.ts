@@ -1,8 +1,10 @@
 /** Programs that run commands in another terminal or system. */
+
 import { isKnown, type Stream, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
-import { LOOKS, reportMachine } from '../outcomes';
+import { LOOKS } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
+import { reportMachine } from '../reports';
 import { applyProgram, withArgs } from '../table';
 
 const TARGET = { '-t': 'text' } as const;

@@ -1,8 +1,9 @@
 /** Programs that start the command in their operands. */
+
 import { isKnown, type Stream, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { Arguments, Program, Programs } from '../program';
-import { reportWild } from '../table';
+import { reportWild } from '../reports';
 import { printVariables } from './printing';
 
 /** `own` operands come before the command. */
@@ -74,7 +75,7 @@ export const WRAPPERS: Programs = {
     options: { '-u --user -g --group -p --prompt -C -h --host -T -U': 'text', '-D --chdir': 'folder' },
     does(call, { operands }) {
       reportElevated(call);
-      return runAssigning(call, operands, {});
+      return withAssignments(operands, (command, env) => call.run(command, { env }));
     },
   },
   'su runuser': { open: true, options: { '-c --command --session-command': 'run' }, does: reportElevated },
@@ -101,15 +102,18 @@ function env(call: Call, args: Arguments): Stream | undefined {
   const operands = args.operands[0] === '-' ? args.operands.slice(1) : args.operands;
   if (split !== undefined) return call.run(['env', ...split.trim().split(/\s+/), ...operands]);
   const unset = Object.fromEntries(args.values('-u').map((name) => [name, undefined]));
-  return runAssigning(call, operands, unset) ?? (args.has('-i') ? undefined : printVariables(call, []));
+  const printed = withAssignments(operands, (command, env) => call.run(command, { env: { ...unset, ...env } }));
+  return printed ?? (args.has('-i') ? undefined : printVariables(call, []));
 }
 
 /** `NAME=value… command…`. Undefined if there is no command. */
-function runAssigning(call: Call, words: string[], given: Record<string, string | undefined>): Stream | undefined {
+export function withAssignments(
+  words: string[],
+  run: (command: string[], env: Record<string, string>) => Stream,
+): Stream | undefined {
   const start = words.findIndex((word) => !/^[^=]+=/.test(word) || !isKnown(word.split('=', 1)[0] as string));
   if (start < 0) return undefined;
-  const assigned = words.slice(0, start).map((word) => [word.split('=', 1)[0], word.slice(word.indexOf('=') + 1)]);
-  return call.run(words.slice(start), { env: { ...given, ...Object.fromEntries(assigned) } });
+  return run(words.slice(start), Object.fromEntries(words.slice(0, start).map((word) => word.split(/=(.*)/s, 2))));
 }
 
 /** What rtk's own subcommands start. Any other word is the program of that name. */

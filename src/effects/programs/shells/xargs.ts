@@ -1,3 +1,4 @@
+/** xargs, judged by the commands that it would make of its input. */
 import { LIMITS, TooLarge } from '../../../model/limits';
 import { derived, joined, linesOf, someLinesOf } from '../../../shell/streams';
 import { isWild, NOTHING, SECRET, type Stream, UNKNOWN } from '../../../shell/text';

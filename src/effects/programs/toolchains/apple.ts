@@ -1,5 +1,7 @@
 /** Swift, Xcode and CocoaPods. */
 
+import { unlessGiven } from '../conditions';
+import { unreadScript } from '../interpreters/sources';
 import { changesMachine, irreversible, LOOKS, SIGNS_IN } from '../outcomes';
 import type { Programs } from '../program';
 import { fromAddress } from './dependencies';
@@ -21,7 +23,7 @@ import { code, freshOutput, installsUnder, output, outputFile, partOf, project, 
 
 const SWIFT_FORMAT = linter('-i --in-place', { '--configuration': source }, 'swift');
 
-export const apple: Programs = {
+export const APPLE: Programs = {
   swift: {
     options: {
       '--package-path -C --chdir': 'folder',
@@ -29,14 +31,7 @@ export const apple: Programs = {
       '-c --configuration --filter --skip --product --target -Xswiftc -Xcc -Xlinker': 'text',
       '-e': 'unknown',
     },
-    does: (call, { operands: [file] }) => {
-      if (file !== undefined)
-        call.script(
-          file,
-          (_text, inner) =>
-            void inner.report({ kind: 'unknown', cause: 'code', what: `Runs ${file}, which cannot be followed.` }),
-        );
-    },
+    operands: [unreadScript, 'text'],
     subcommands: {
       'build test run': builder({ '--xunit-output': outputFile }),
       format: SWIFT_FORMAT,
@@ -82,10 +77,7 @@ export const apple: Programs = {
   },
   xcresulttool: { options: { '--output-path': outputFile } },
   'altool notarytool': irreversible('Uploads a build to Apple.'),
-  'xcode-select': {
-    flags: '-p --print-path',
-    does: (call, args) => (args.has('-p --print-path') ? undefined : GLOBAL_CONFIG.does?.(call, args)),
-  },
+  'xcode-select': unlessGiven('-p --print-path', GLOBAL_CONFIG),
   'xcbeautify xcpretty': { options: { '-o --output': outputFile, '--report-path': output } },
   xcodegen: builder({ '-s --spec': code, '-p --project': output }),
   tuist: { options: { '-p --path': 'folder' }, subcommands: { 'generate build test install clean graph': builder() } },

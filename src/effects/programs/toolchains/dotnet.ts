@@ -1,14 +1,15 @@
+/** The dotnet command, MSBuild and NuGet. */
+
 import type { Call } from '../../call';
 import { matchingPaths } from '../../scripts/tasks/task';
-import { LOOKS } from '../outcomes';
+import { firstOperand, ifGiven, unlessGiven, when } from '../conditions';
+import { DEPLOYS, DROPS_DATA, LOOKS } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
 import { declaredPackages, listedBy, newDependency, projectFolders, registry } from './dependencies';
 import {
   builder,
   CHANGE_REGISTRY,
   CLEARS_CACHE,
-  DEPLOY,
-  DROP_DATA,
   formatter,
   GLOBAL_CONFIG,
   GLOBAL_INSTALL,
@@ -47,7 +48,7 @@ function properties(call: Call, args: Arguments): void {
     else if (/^(\w*OutputPath|OutDir|PublishDir|ArtifactsPath|CoverletOutput)$/i.test(name)) output(call, value);
     else if (/^Custom\w+(Targets|Props)$/i.test(name)) code(call, value);
     else if (/^Restore\w*Sources$/i.test(name)) registry(call, value);
-    else if (/^(DeployOnBuild|ContainerRegistry)$/i.test(name) && value !== 'false') DEPLOY.does?.(call, args);
+    else if (/^(DeployOnBuild|ContainerRegistry)$/i.test(name) && value !== 'false') DEPLOYS.does?.(call, args);
   }
 }
 
@@ -81,16 +82,13 @@ const NUGET_COMMANDS: Programs = {
   push: PUBLISH,
   delete: CHANGE_REGISTRY,
   'list why verify search': LOOKS,
-  locals: {
-    flags: '-c --clear',
-    does: (call, args) => (args.has('-c --clear') ? CLEARS_CACHE.does?.(call, args) : undefined),
-  },
+  locals: ifGiven('-c --clear', CLEARS_CACHE),
   'add remove update enable disable sources setapikey': GLOBAL_CONFIG,
   'restore pack': BUILD,
 };
 const CSHARPIER = formatter('--check', {}, 'cs');
 
-export const dotnet: Programs = {
+export const DOTNET: Programs = {
   ilspycmd: {
     operands: source,
     options: { '-o --outputdir': output, '-t --type -l --list -r --referencepath': 'text' },
@@ -137,10 +135,7 @@ export const dotnet: Programs = {
       },
       workload: settings('list search', GLOBAL_INSTALL),
       nuget: { subcommands: NUGET_COMMANDS },
-      'dev-certs': {
-        flags: '-c --check',
-        does: (call, args) => (args.has('-c --check') ? undefined : GLOBAL_CONFIG.does?.(call, args)),
-      },
+      'dev-certs': unlessGiven('-c --check', GLOBAL_CONFIG),
       'user-secrets': { subcommands: { list: { does: revealsToken }, init: BUILD, 'set remove clear': GLOBAL_CONFIG } },
       ef: {
         options: BUILD_OPTIONS,
@@ -148,11 +143,8 @@ export const dotnet: Programs = {
           'migrations dbcontext': BUILD,
           database: {
             subcommands: {
-              drop: DROP_DATA,
-              update: {
-                options: { '--connection': 'unknown' },
-                does: (call, args) => (args.operands[0] === '0' ? DROP_DATA.does?.(call, args) : worksIn(call)),
-              },
+              drop: DROPS_DATA,
+              update: { ...when(firstOperand(/^0$/), DROPS_DATA, builder()), options: { '--connection': 'unknown' } },
             },
           },
         },

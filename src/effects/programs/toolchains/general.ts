@@ -1,9 +1,9 @@
 /** Linters, hook runners and documentation builders that belong to no one language. */
 
-import { LOOKS } from '../outcomes';
+import { DEPLOYS, LOOKS } from '../outcomes';
 import type { Program, Programs } from '../program';
 import { registry } from './dependencies';
-import { builder, DEPLOY, formatter, INSTALL_HOOKS, linter, type Options, PUBLISH } from './kinds';
+import { builder, formatter, INSTALL_HOOKS, linter, type Options, PUBLISH } from './kinds';
 import { code, freshOutput, output, outputFile, project, rewrite, source } from './places';
 
 const CONFIG: Options = { '-c --config --config-file': code };
@@ -21,7 +21,7 @@ function site(commands: string, options: Options, more: Programs = {}): Program 
   };
 }
 
-export const general: Programs = {
+export const GENERAL: Programs = {
   'shellcheck actionlint hadolint yamllint zizmor checkmake editorconfig-checker ec cspell alex proselint write-good tflint ansible-lint luacheck selene hlint jsonlint htmlhint html-validate dotenv-linter':
     linter('', CONFIG),
   'markdownlint markdownlint-cli2 rumdl textlint': markdownlint,
@@ -68,12 +68,12 @@ export const general: Programs = {
         },
       },
     ),
-    subcommands: { deploy: DEPLOY, 'version env': LOOKS },
+    subcommands: { deploy: DEPLOYS, 'version env': LOOKS },
   },
   mkdocs: site(
     'build serve new',
     { '-f --config-file': code, '-d --site-dir': freshOutput, '-a --dev-addr': 'text' },
-    { 'gh-deploy': DEPLOY },
+    { 'gh-deploy': DEPLOYS },
   ),
   jekyll: site('build b serve s clean doctor new', {
     '-s --source --config -p --plugins': code,

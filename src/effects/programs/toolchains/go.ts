@@ -1,6 +1,9 @@
+/** Go, and its linters and generators. */
+
 import { isKnown, TOKEN } from '../../../shell/text';
 import type { Call } from '../../call';
 import { nearest } from '../../scripts/tasks/manifest';
+import { ifGiven } from '../conditions';
 import { LOOKS } from '../outcomes';
 import type { Program, Programs } from '../program';
 import { declaredPackages, listedBy, newDependency, registriesFrom } from './dependencies';
@@ -116,10 +119,7 @@ const go: Program = {
         return value === undefined || more.length > 0 ? undefined : { text: `${value}\n` };
       },
     },
-    clean: {
-      flags: '-modcache -i',
-      does: (call, args) => (args.has('-modcache -i') ? CLEARS_CACHE.does?.(call, args) : undefined),
-    },
+    clean: ifGiven('-modcache -i', CLEARS_CACHE),
     tool: {
       optionsFirst: true,
       subcommands: {
@@ -139,7 +139,9 @@ const go: Program = {
   },
 };
 
-export const golang: Programs = {
+const GO_RELEASE = ifGiven('--snapshot', builder(), RELEASE);
+
+export const GO: Programs = {
   go,
   'gofmt goimports gofumpt golines': linter('-w', { '-r -local': 'text', '-cpuprofile': outputFile }, 'go'),
   'golangci-lint': {
@@ -175,12 +177,5 @@ export const golang: Programs = {
       version: LOOKS,
     },
   },
-  goreleaser: {
-    flags: '--snapshot',
-    subcommands: {
-      'build check healthcheck init': builder(),
-      release: { does: (call, args) => (args.has('--snapshot') ? worksIn(call) : RELEASE.does?.(call, args)) },
-    },
-    does: (call, args) => (args.has('--snapshot') ? worksIn(call) : RELEASE.does?.(call, args)),
-  },
+  goreleaser: { ...GO_RELEASE, subcommands: { 'build check healthcheck init': builder(), release: GO_RELEASE } },
 };

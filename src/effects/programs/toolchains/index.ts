@@ -1,44 +1,45 @@
 /** Package managers, builders, test runners, linters and task runners. */
+
 import type { Programs } from '../program';
-import { apple } from './apple';
-import { dartAndElixir } from './dart-elixir';
-import { dotnet } from './dotnet';
-import { general } from './general';
-import { golang } from './go';
-import { inspectors } from './inspectors';
-import { deno } from './javascript/deno';
-import { managers as nodeManagers } from './javascript/managers';
-import { runners as nodeRunners } from './javascript/runners';
-import { tools as nodeTools } from './javascript/tools';
-import { jvm } from './jvm';
-import { abbreviating, toolchain } from './kinds';
-import { native } from './native';
-import { php } from './php';
-import { managers as pythonManagers } from './python/managers';
-import { tools as pythonTools } from './python/tools';
-import { ruby } from './ruby';
-import { rust } from './rust';
-import { taskRunners } from './task-runners';
-import { versions } from './versions';
+import { APPLE } from './apple';
+import { DOTNET } from './dotnet';
+import { abbreviating, toolchain } from './family';
+import { GENERAL } from './general';
+import { GO } from './go';
+import { INSPECTORS } from './inspectors';
+import { DENO } from './javascript/deno';
+import { NODE_MANAGERS } from './javascript/managers';
+import { NODE_RUNNERS } from './javascript/runners';
+import { NODE_TOOLS } from './javascript/tools';
+import { JVM } from './jvm';
+import { NATIVE } from './native';
+import { OTHER_LANGUAGES } from './other-languages';
+import { PHP } from './php';
+import { PYTHON_MANAGERS } from './python/managers';
+import { PYTHON_TOOLS } from './python/tools';
+import { RUBY } from './ruby';
+import { RUST } from './rust';
+import { TASK_RUNNERS } from './task-runners';
+import { VERSION_MANAGERS } from './versions';
 
 export const TOOLCHAINS: Programs[] = [
-  nodeManagers,
-  nodeRunners,
-  nodeTools,
-  deno,
-  abbreviating(pythonManagers),
-  abbreviating(pythonTools),
-  rust,
-  golang,
-  inspectors,
-  jvm,
-  dotnet,
-  abbreviating(ruby),
-  php,
-  apple,
-  native,
-  dartAndElixir,
-  general,
-  versions,
-  taskRunners,
+  NODE_MANAGERS,
+  NODE_RUNNERS,
+  NODE_TOOLS,
+  DENO,
+  abbreviating(PYTHON_MANAGERS),
+  abbreviating(PYTHON_TOOLS),
+  RUST,
+  GO,
+  INSPECTORS,
+  JVM,
+  DOTNET,
+  abbreviating(RUBY),
+  PHP,
+  APPLE,
+  NATIVE,
+  OTHER_LANGUAGES,
+  GENERAL,
+  VERSION_MANAGERS,
+  TASK_RUNNERS,
 ].map((family) => toolchain(family));

@@ -9,7 +9,7 @@ const AST_GREP = linter('-U --update-all -i --interactive', {
   '-c --config --rule': code,
 });
 
-export const inspectors: Programs = {
+export const INSPECTORS: Programs = {
   'nm objdump otool readelf size dwarfdump llvm-nm llvm-objdump llvm-readelf': {
     // `@file` holds more arguments, which an error would echo.
     operands: (call, word) => source(call, word.replace(/^@/, '')),

@@ -1,8 +1,11 @@
+/** Gradle, Maven and the other tools of the JVM. */
+
 import type { Call } from '../../call';
-import { LOOKS } from '../outcomes';
+import { unreadScript } from '../interpreters/sources';
+import { DEPLOYS, DROPS_DATA, LOOKS, RUNS_GIVEN_CODE } from '../outcomes';
 import type { Program, Programs } from '../program';
 import { newDependency, registry } from './dependencies';
-import { builder, DEPLOY, DROP_DATA, formatter, linter, PUBLISHES, RELEASE, taskRunner } from './kinds';
+import { builder, formatter, linter, PUBLISHES, RELEASE, taskRunner } from './kinds';
 import { code, output, outputFile, partOf, project, source } from './places';
 
 function classPath(call: Call, list: string): void {
@@ -25,8 +28,8 @@ const GRADLE_TASKS: [RegExp, Program][] = [
     PUBLISHES,
   ],
   [/(^|:)release$/, RELEASE],
-  [/(^|:)(deploy|appengineDeploy)/, DEPLOY],
-  [/(^|:)(flywayClean|dropAll|liquibaseDropAll)$/, DROP_DATA],
+  [/(^|:)(deploy|appengineDeploy)/, DEPLOYS],
+  [/(^|:)(flywayClean|dropAll|liquibaseDropAll)$/, DROPS_DATA],
 ];
 const gradle = taskRunner(
   GRADLE_TASKS,
@@ -42,7 +45,7 @@ const gradle = taskRunner(
   { flags: '-m --dry-run' },
 );
 
-export const jvm: Programs = {
+export const JVM: Programs = {
   'gradle gradlew gradlew.bat': {
     ...gradle,
     does: (call, args) =>
@@ -52,7 +55,7 @@ export const jvm: Programs = {
     [
       [/^(deploy|site-deploy|deploy:.*|site:deploy|jib:build|(nexus-staging|central-publishing):.*)$/, PUBLISHES],
       [/^release:(prepare|perform|stage|branch)$/, RELEASE],
-      [/^(flyway:clean|liquibase:dropAll)$/, DROP_DATA],
+      [/^(flyway:clean|liquibase:dropAll)$/, DROPS_DATA],
       [
         /^[\w-]+\.[\w.-]+:[\w.-]+:/,
         {
@@ -73,13 +76,7 @@ export const jvm: Programs = {
   'sbt mill lein ant': taskRunner(
     [
       [/(^|[\s;+/.])(publish(Signed|All)?|ci-release|sonatype\w*Release\w*|deploy|release)($|[\s;])/, PUBLISHES],
-      [
-        /(^|;)\s*eval\s/,
-        {
-          does: (call) =>
-            call.report({ kind: 'unknown', cause: 'code', what: `Runs code that is given to ${call.name}.` }),
-        },
-      ],
+      [/(^|;)\s*eval\s/, RUNS_GIVEN_CODE],
     ],
     { '-buildfile -file': code, '-logfile': outputFile, '-D': property },
   ),
@@ -95,12 +92,7 @@ export const jvm: Programs = {
     optional: { '-javaagent:': partOf(/^([^=]*)/, code) },
     does: (call, { operands: [main, ...args] }) => {
       if (main === undefined) return;
-      if (main.endsWith('.java'))
-        call.script(
-          main,
-          (_text, inner) =>
-            void inner.report({ kind: 'unknown', cause: 'code', what: `Runs ${main}, which cannot be followed.` }),
-        );
+      if (main.endsWith('.java')) unreadScript(call, main);
       else call.load(main.endsWith('.jar') ? main : '.');
       for (const word of args) project(call, word);
     },

@@ -1,10 +1,13 @@
 /** The few kinds of command that toolchains are made of. */
+
+import type { Stream } from '../../../shell/text';
 import { isKnown } from '../../../shell/text';
 import type { Call } from '../../call';
-import { changesMachine, commandName, irreversible, reportMachine } from '../outcomes';
-import type { Arguments, Program, Programs } from '../program';
-import { reportWild } from '../table';
-import { code, isForeign, rewrite, source, worksIn } from './places';
+import { ifOperands, unless } from '../conditions';
+import { changesMachine, irreversible } from '../outcomes';
+import type { Arguments, Program } from '../program';
+import { reportMachine, reportReveal, reportWild } from '../reports';
+import { code, rewrite, source, worksIn } from './places';
 
 export type Options = NonNullable<Program['options']>;
 type Does = NonNullable<Program['does']>;
@@ -78,21 +81,17 @@ export function isOn(args: Arguments, spellings: string): boolean {
 
 /** `rehearsal` lists the options with which it only says what it would do. */
 function unlessRehearsed(program: Program, rehearsal = '--dry-run'): Program {
-  return {
-    flags: rehearsal,
-    does: (call, args) =>
-      isOn(args, rehearsal) && !args.operands.includes('false') ? undefined : program.does?.(call, args),
-  };
+  return { ...unless((args) => isOn(args, rehearsal) && !args.operands.includes('false'), program), flags: rehearsal };
 }
 
 export const PUBLISHES = irreversible('Publishes a package.');
 export const PUBLISH = unlessRehearsed(PUBLISHES);
 export const RELEASE = unlessRehearsed(irreversible('Makes a release.'), '--dry-run --preview');
-export const DEPLOY = irreversible('Deploys the project.');
+
 export const CHANGE_REGISTRY = irreversible('Changes a published package, or who may publish it.');
 
-export function revealsToken(call: Call): void {
-  call.report({ kind: 'reveal', what: `Prints a credential that ${call.name} has stored.` });
+export function revealsToken(call: Call): Stream {
+  return reportReveal(call, `Prints a credential that ${call.name} has stored.`);
 }
 
 /** The name of a setting that holds a credential. */
@@ -126,8 +125,6 @@ export function taskRunner(
   });
 }
 
-export const DROP_DATA = irreversible('Drops data from a database.');
-
 export const unlistedCommand: Does = (call, { operands: [word], subcommand }) => {
   if (word === undefined) return;
   const words = [...subcommand, word];
@@ -146,59 +143,6 @@ export function settings(reads: string, rest: Program = GLOBAL_CONFIG): Program 
       },
     },
     ...rest,
-    does: (call, args) => (args.operands.length > 0 ? rest.does?.(call, args) : undefined),
+    does: ifOperands(rest).does,
   };
-}
-
-/** For a family whose usual parser takes a long option by its first letters. */
-export function abbreviating(programs: Programs): Programs {
-  const entries = Object.entries(programs).map(([names, program]) => [
-    names,
-    typeof program === 'function' ? program : { ...program, abbreviates: true },
-  ]);
-  return Object.fromEntries(entries);
-}
-
-/**
- * Completes a family's tables. Toolchains take options from plug-ins, so no list of them can be whole: an option that is
- * not listed passes, unless its value is a place outside the workspace.
- */
-export function toolchain(programs: Programs, inherited?: string[]): Programs {
-  const entries = Object.entries(programs).map(([names, program]) => [
-    names,
-    typeof program === 'function' ? program : complete(program, inherited),
-  ]);
-  return Object.fromEntries(entries);
-}
-
-function complete(program: Program, inherited: string[] | undefined): Program {
-  const listed = [...(inherited ?? []), ...Object.keys({ ...program.options, ...program.optional })];
-  const does = program.does ?? (program.subcommands && !program.operands ? unlistedCommand : undefined);
-  return {
-    open: true,
-    style: inherited ? undefined : 'words',
-    ...program,
-    subcommands: program.subcommands && toolchain(program.subcommands, listed),
-    does: (call, args) => {
-      const own = program.optionsFirst ? call.args.slice(0, call.args.length - args.operands.length) : call.args;
-      if (program.help !== false && onlyExplains(own, call.args)) return undefined;
-      for (const word of own) checkUnlistedOption(call, word, listed, args);
-      return does?.(call, args);
-    },
-  };
-}
-
-function onlyExplains(own: string[], all: string[]): boolean {
-  const [before, last] = [own.at(-2) ?? '', own.at(-1)];
-  if (all.length === 1 && /^(--?version|-V|-h)$/.test(all[0] ?? '')) return true;
-  // After another option, `--help` could be its value.
-  return last === '--help' && !before.startsWith('-') && !own.includes('--');
-}
-
-function checkUnlistedOption(call: Call, word: string, listed: string[], args: Arguments): void {
-  const [, name, path] = /^(-[\w.:-]+?)(?:[=:]|(?<=^-\w))(?:[\w.-]+[=:])?((?:\/|\.\.(?:\/|$)).*)$/s.exec(word) ?? [];
-  if (name === undefined || path === undefined || path.startsWith('//') || !isForeign(call, path)) return;
-  const bare = name.replace(/^-+/, '');
-  if (listed.some((key) => key.split(' ').some((spelling) => spelling.replace(/^-+/, '') === bare))) return;
-  call.unknown(`${commandName(call, args)} ${name} names ${path}, outside the workspace.`, [...args.subcommand, name]);
 }

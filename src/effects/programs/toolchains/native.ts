@@ -1,10 +1,12 @@
 /** C, C++ and their build systems. */
+
 import { isKnown, TOKEN } from '../../../shell/text';
 import type { Call } from '../../call';
-import { LOOKS } from '../outcomes';
+import { unreadScript } from '../interpreters/sources';
+import { DEPLOYS, LOOKS } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
 import { newDependency } from './dependencies';
-import { builder, DEPLOY, formatter, linter, PUBLISH, runner, taskRunner } from './kinds';
+import { builder, formatter, linter, PUBLISH, runner, taskRunner } from './kinds';
 import { code, installsUnder, output, outputFile, partOf, project, source, worksIn } from './places';
 
 const C = 'c h cc cpp cxx hh hpp hxx m mm';
@@ -64,7 +66,7 @@ function cmake(call: Call, args: Arguments): void {
   }
 }
 
-export const native: Programs = {
+export const NATIVE: Programs = {
   'cc c++ gcc g++ clang clang++ cpp gfortran nvcc emcc em++ tcc as ld nasm': compiler,
   'ccache sccache': runner('-s --show-stats -z --zero-stats'),
   cmake: {
@@ -75,12 +77,7 @@ export const native: Programs = {
       '--config -G -A -T -j --preset': 'text',
       '-t --target': 'text',
       '-S -C --toolchain': code,
-      '-P': (call, file) =>
-        call.script(
-          file,
-          (_text, inner) =>
-            void inner.report({ kind: 'unknown', cause: 'code', what: `Runs ${file}, which cannot be followed.` }),
-        ),
+      '-P': unreadScript,
       '-D': partOf(/^CMAKE_(?:TOOLCHAIN_FILE|PROJECT_\w*INCLUDE\w*)(?::\w+)?=(.*)/s, code),
     },
     does: cmake,
@@ -117,7 +114,7 @@ export const native: Programs = {
     },
     subcommands: {
       'build test coverage clean fetch sync mod': builder({}, { operands: 'text' }),
-      run: taskRunner([[/[:._](push|publish|deploy|release|apply)\w*$/, DEPLOY]], {}, { operands: ['text', project] }),
+      run: taskRunner([[/[:._](push|publish|deploy|release|apply)\w*$/, DEPLOYS]], {}, { operands: ['text', project] }),
       'query cquery aquery info version help shutdown targets': LOOKS,
     },
   },

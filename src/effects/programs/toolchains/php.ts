@@ -1,3 +1,4 @@
+/** Composer, and PHP's test runners and linters. */
 import type { Call } from '../../call';
 import { json, nearest, readTasks, textsAt } from '../../scripts/tasks/manifest';
 import { inTask, isNamed, withArguments } from '../../scripts/tasks/task';
@@ -57,7 +58,7 @@ function withEvents(events: string, rest: Program = {}): Program {
 const AUTOLOAD = 'pre-autoload-dump post-autoload-dump';
 const UPDATE = `pre-update-cmd post-update-cmd ${AUTOLOAD}`;
 
-export const php: Programs = {
+export const PHP: Programs = {
   'composer composer.phar': {
     flags: '-q --quiet -n --no-interaction -v -vv -vvv --ansi --no-scripts',
     options: { '-d --working-dir': 'folder' },

@@ -1,8 +1,10 @@
 /** What a toolchain does with the paths that it is given. */
+
 import { childOf, isAbsolute, isWithin } from '../../../model/paths';
 import { isKnown, isWild } from '../../../shell/text';
 import type { Call } from '../../call';
 import { isFolder } from '../files/disk';
+import { reportMachine } from '../reports';
 
 /** Where compilers, SDKs and headers are installed. */
 const SYSTEM_FOLDERS = /^\/(usr|opt|bin|lib\w*|dev|nix|snap|Library|Applications|System)(\/|$)|^\w:\/Program Files/;
@@ -10,7 +12,7 @@ const SYSTEM_FOLDERS = /^\/(usr|opt|bin|lib\w*|dev|nix|snap|Library|Applications
 const HOME_TOOLCHAINS =
   /^\/(\.(rustup|nvm|pyenv|rbenv|asdf|sdkman|volta|dotnet|nuget\/packages|m2\/repository|cargo\/(bin|registry)|local\/share\/(mise|uv))|go\/(bin|pkg))\//;
 
-function isTemp(call: Call, path: string): boolean {
+export function isTemp(call: Call, path: string): boolean {
   const { home, temp } = call.scope;
   return temp.some((folder) => isWithin(path, folder) && !(isWithin(path, home) && isWithin(home, folder)));
 }
@@ -112,6 +114,6 @@ export function installsUnder(call: Call, prefix: string | undefined, words: str
   if (prefix !== undefined) output(call, childOf(prefix, 'bin'));
   else {
     const program = [call.name, ...words].join(' ');
-    call.report({ kind: 'machine', program, what: `Installs software for the whole machine (${program}).` });
+    reportMachine(call, program, `Installs software for the whole machine (${program}).`);
   }
 }

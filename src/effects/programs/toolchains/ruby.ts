@@ -1,11 +1,10 @@
-import { LOOKS, SIGNS_IN } from '../outcomes';
+/** Bundler, RubyGems, Rake and Rails, and Ruby's test runners and linters. */
+import { DEPLOYS, DROPS_DATA, LOOKS, RUNS_GIVEN_CODE, SIGNS_IN } from '../outcomes';
 import type { Program, Programs } from '../program';
 import { listedBy, packageOf, registry } from './dependencies';
 import {
   builder,
   CHANGE_REGISTRY,
-  DEPLOY,
-  DROP_DATA,
   GLOBAL_CONFIG,
   GLOBAL_INSTALL,
   linter,
@@ -23,10 +22,6 @@ const GEMS = listedBy(
   /(?:^\s*gem|_dependency)[ (]+["']([\w.-]+)|^ {4}([\w.-]+) \(/gm,
 );
 
-const INLINE_CODE: Program = {
-  does: (call) => call.report({ kind: 'unknown', cause: 'code', what: `Runs code that is given to ${call.name}.` }),
-};
-
 /** Rake's tasks are Ruby, which is not read. These are the names that Rails, Bundler and Capistrano give theirs. */
 const TASKS: [RegExp, Program][] = [
   [
@@ -35,16 +30,16 @@ const TASKS: [RegExp, Program][] = [
       does: (call, args) =>
         call.env('RAILS_ENV') === 'test' || args.operands.includes('RAILS_ENV=test')
           ? undefined
-          : DROP_DATA.does?.(call, args),
+          : DROPS_DATA.does?.(call, args),
     },
   ],
   [/^release\b/, RELEASE],
-  [/^deploy\b/, DEPLOY],
+  [/^deploy\b/, DEPLOYS],
   [/^install(:local)?$/, GLOBAL_INSTALL],
   [/^(credentials|secrets):(show|edit|diff|fetch)$/, { does: revealsToken }],
 ];
 
-export const ruby: Programs = {
+export const RUBY: Programs = {
   'bundle bundler': {
     options: { '--gemfile': code, '--path': output },
     subcommands: {
@@ -88,7 +83,7 @@ export const ruby: Programs = {
   }),
   rails: {
     ...taskRunner(TASKS, { '-n --name -e --environment -p --port -b': 'text' }),
-    subcommands: { 'runner r console c dbconsole db': INLINE_CODE },
+    subcommands: { 'runner r console c dbconsole db': RUNS_GIVEN_CODE },
   },
   'rspec cucumber parallel_rspec puma rackup srb steep tapioca yard rdoc': builder({
     '-o --out': outputFile,
@@ -101,5 +96,5 @@ export const ruby: Programs = {
     'rb rake gemspec erb',
   ),
   'brakeman reek bundler-audit': linter('', { '-o --output': outputFile }),
-  'cap kamal': { subcommands: { 'version help': LOOKS }, ...DEPLOY },
+  'cap kamal': { subcommands: { 'version help': LOOKS }, ...DEPLOYS },
 };

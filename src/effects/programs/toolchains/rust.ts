@@ -1,12 +1,16 @@
+/** Cargo, rustc and rustup. */
+
 import { parentOf } from '../../../model/paths';
 import { TOKEN } from '../../../shell/text';
 import type { Call } from '../../call';
 import { nearest, textsAt, toml } from '../../scripts/tasks/manifest';
 import { inTask } from '../../scripts/tasks/task';
+import { ifGiven, ifOperands, unlessGiven } from '../conditions';
 import { LOOKS, SIGNS_IN } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
 import { applyProgram, withArgs } from '../table';
 import { listedBy, packageOf, registriesFrom, registry } from './dependencies';
+import { toolchain } from './family';
 import {
   builder,
   CHANGE_REGISTRY,
@@ -19,7 +23,6 @@ import {
   RELEASE,
   runner,
   settings,
-  toolchain,
   unlistedCommand,
 } from './kinds';
 import {
@@ -86,10 +89,7 @@ const { cargo } = toolchain({
         BUILD,
       // The words after `--` go to the project's own program.
       'run r': builder({}, { operands: project }),
-      clippy: builder(
-        {},
-        { flags: '--fix', does: (call, args) => (args.has('--fix') ? rewrite(call, '.', 'rs') : undefined) },
-      ),
+      clippy: builder({}, ifGiven('--fix', FIX)),
       fix: FIX,
       fmt: {
         does: (call, { operands }) => {
@@ -130,16 +130,10 @@ const { cargo } = toolchain({
       },
       uninstall: GLOBAL_INSTALL,
       'login logout': SIGNS_IN,
-      publish: { ...PUBLISH, flags: '--dry-run' },
+      publish: PUBLISH,
       yank: CHANGE_REGISTRY,
-      owner: {
-        flags: '-l --list',
-        does: (call, args) => (args.has('-l --list') ? undefined : CHANGE_REGISTRY.does?.(call, args)),
-      },
-      release: {
-        flags: '-x --execute',
-        does: (call, args) => (args.has('-x --execute') ? RELEASE.does?.(call, args) : undefined),
-      },
+      owner: unlessGiven('-l --list', CHANGE_REGISTRY),
+      release: ifGiven('-x --execute', RELEASE),
     },
   },
 }) as { cargo: Program };
@@ -148,7 +142,7 @@ const COMPONENTS = settings('list', {
   does: (call, args) => installsGlobally(call, `rustup ${args.subcommand[0]}`),
 });
 
-export const rust: Programs = {
+export const RUST: Programs = {
   'cargo cross': (call) =>
     applyProgram(cargo, call.args[0]?.startsWith('+') ? withArgs(call, call.args.slice(1)) : call),
   'rustc rustdoc clippy-driver': {
@@ -171,7 +165,7 @@ export const rust: Programs = {
     subcommands: {
       'show which check doc help completions': LOOKS,
       'toolchain target component override': COMPONENTS,
-      default: { does: (call, args) => (args.operands.length > 0 ? GLOBAL_CONFIG.does?.(call, args) : undefined) },
+      default: ifOperands(GLOBAL_CONFIG),
       'install update uninstall self set': GLOBAL_INSTALL,
       run: {
         ...runner(),

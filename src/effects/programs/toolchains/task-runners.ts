@@ -164,7 +164,7 @@ const mise: Program = {
   },
 };
 
-export const taskRunners: Programs = {
+export const TASK_RUNNERS: Programs = {
   'make gmake mingw32-make': {
     style: 'getopt',
     flags: '-n --just-print --dry-run --recon -q --question -s --silent -k --keep-going -B --always-make -i -r -w',

@@ -1,40 +1,27 @@
 /** Managers of toolchain versions. mise is among the task runners. */
 
+import { ifGiven, ifOperands } from '../conditions';
 import { LOOKS } from '../outcomes';
-import type { Program, Programs } from '../program';
-import { GLOBAL_CONFIG, GLOBAL_INSTALL, runner } from './kinds';
-import { worksIn } from './places';
+import type { Programs } from '../program';
+import { builder, GLOBAL_CONFIG, GLOBAL_INSTALL, runner } from './kinds';
 
 const QUERIES =
   'list ls list-all list-remote ls-remote current version versions which where whence prefix root env init info latest help shims rehash reshim doctor';
 
 /** With no version named, it installs the one that the project pins. */
-const INSTALL: Program = {
-  flags: '--list -l --lts --latest',
-  does: (call, args) =>
-    args.operands.length > 0 || args.has('--lts --latest') ? GLOBAL_INSTALL.does?.(call, args) : undefined,
-};
-const DEFAULT_VERSION: Program = {
-  does: (call, args) => (args.operands.length > 0 ? GLOBAL_CONFIG.does?.(call, args) : undefined),
-};
-const PIN: Program = {
-  flags: '-u --home',
-  does: (call, args) => {
-    if (args.has('-u --home')) GLOBAL_CONFIG.does?.(call, args);
-    else if (args.operands.length > 0) worksIn(call);
-  },
-};
+const INSTALL = ifGiven('--lts --latest', GLOBAL_INSTALL, ifOperands(GLOBAL_INSTALL));
+const PIN = ifGiven('-u --home', GLOBAL_CONFIG, ifOperands(builder()));
 
 const COMMANDS: Programs = {
   [`${QUERIES} use shell deactivate`]: LOOKS,
   'install i': INSTALL,
   'uninstall update upgrade selfupdate': GLOBAL_INSTALL,
-  'global default alias unalias': DEFAULT_VERSION,
+  'global default alias unalias': ifOperands(GLOBAL_CONFIG),
   'local pin set': PIN,
   plugin: { subcommands: { list: LOOKS, 'add remove update': GLOBAL_INSTALL } },
 };
 
-export const versions: Programs = {
+export const VERSION_MANAGERS: Programs = {
   'pyenv rbenv nodenv goenv jenv asdf fnm sdk rvm': {
     subcommands: { ...COMMANDS, exec: runner('', { '--using': 'text' }) },
   },

@@ -15,8 +15,9 @@ import {
   selectPackages,
 } from '../../../scripts/tasks/package-json';
 import { withArguments } from '../../../scripts/tasks/task';
-import { commandName, LOOKS, reportMachine, SIGNS_IN } from '../../outcomes';
+import { LOOKS, SIGNS_IN } from '../../outcomes';
 import type { Arguments, Program, Programs } from '../../program';
+import { commandName, reportMachine } from '../../reports';
 import { registry } from '../dependencies';
 import {
   CHANGE_REGISTRY,

@@ -1,8 +1,11 @@
+/** Deno, which hands its scripts to the reader of JavaScript. */
+
 import type { Stream } from '../../../../shell/text';
 import type { Call } from '../../../call';
 import { json, nearest, readTasks, textAt, textsAt, valueAt } from '../../../scripts/tasks/manifest';
 import { currentPackage, runScript } from '../../../scripts/tasks/package-json';
 import { inTask, isNamed, withArguments } from '../../../scripts/tasks/task';
+import { ifGiven } from '../../conditions';
 import { LOOKS } from '../../outcomes';
 import type { Arguments, Program, Programs } from '../../program';
 import { isAddress, isDeclared, listedBy } from '../dependencies';
@@ -42,7 +45,7 @@ function runTask(call: Call, name: string, args: string[]): void {
 const RUN: Program = { optionsFirst: true, does: run };
 const PERMISSIONS = 'read write net env run sys ffi import all scripts'.replace(/\w+/g, '--allow-$& --deny-$&');
 
-export const deno: Programs = {
+export const DENO: Programs = {
   deno: {
     ...RUN,
     flags: `${PERMISSIONS} -A -R -W -N -E -S -q --quiet --watch --check --unstable --unstable-kv --env-file --env -r --reload --frozen`,
@@ -67,11 +70,7 @@ export const deno: Programs = {
         '-o --output --junit-path': outputFile,
         '--outdir': output,
       }),
-      'add install i': {
-        flags: '-g --global',
-        operands: needsModule,
-        does: (call, args) => (args.has('-g') ? GLOBAL_INSTALL.does?.(call, args) : worksIn(call)),
-      },
+      'add install i': { ...ifGiven('-g --global', GLOBAL_INSTALL, builder()), operands: needsModule },
       fmt: formatter('--check'),
       lint: linter('--fix'),
       'info types completions help': LOOKS,

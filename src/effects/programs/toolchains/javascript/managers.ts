@@ -1,3 +1,4 @@
+/** npm, pnpm, yarn and bun: what each has beyond the commands that they share. */
 import type { Stream } from '../../../../shell/text';
 import type { Call } from '../../../call';
 import { selectPackages } from '../../../scripts/tasks/package-json';
@@ -186,7 +187,7 @@ const bun: Program = {
   },
 };
 
-export const managers: Programs = {
+export const NODE_MANAGERS: Programs = {
   npm,
   pnpm,
   'yarn yarnpkg': yarn,

@@ -1,4 +1,5 @@
 /** Programs from npm that start others, and those that stand in for shell commands. */
+
 import { matcherFor } from '../../../../shell/pattern';
 import type { Call } from '../../../call';
 import { json, tableAt, textAt, textOf, textsAt } from '../../../scripts/tasks/manifest';
@@ -13,6 +14,7 @@ import {
 import { inTask, isNamed, matchingPaths, withArguments } from '../../../scripts/tasks/task';
 import { LOOKS } from '../../outcomes';
 import type { Arguments, Program, Programs } from '../../program';
+import { withAssignments } from '../../shells/wrappers';
 import { builder, PUBLISH, RELEASE, runner } from '../kinds';
 import { code, fixedPart, freshOutput, output, project, worksIn } from '../places';
 import { needsPackage } from './packages';
@@ -31,17 +33,6 @@ function runCommand(call: Call, text: string): void {
   const script = /^(?:npm|pnpm|yarn|bun|node):(.*)/s.exec(text)?.[1];
   if (script === undefined) call.shell(text);
   else runMatching(call, script);
-}
-
-/** Runs the command after any `NAME=value` words. */
-function withAssignments(
-  call: Call,
-  run: (words: string[], env: Record<string, string>) => ReturnType<Call['run']>,
-): ReturnType<Call['run']> | undefined {
-  const start = call.args.findIndex((word) => !/^\w+=/.test(word));
-  if (start < 0) return undefined;
-  const env = Object.fromEntries(call.args.slice(0, start).map((word) => word.split(/=(.*)/s, 2)));
-  return run(call.args.slice(start), env);
 }
 
 function removeMatching(call: Call, word: string): void {
@@ -123,9 +114,9 @@ const COVERAGE = runner('--all --check-coverage --clean --100 --per-file', {
   '--temp-directory --temp-dir': freshOutput,
 });
 
-export const runners: Programs = {
-  'cross-env': (call) => withAssignments(call, (words, env) => call.run(words, { env })),
-  'cross-env-shell': (call) => withAssignments(call, (words, env) => call.shell(words.join(' '), { env })),
+export const NODE_RUNNERS: Programs = {
+  'cross-env': (call) => withAssignments(call.args, (command, env) => call.run(command, { env })),
+  'cross-env-shell': (call) => withAssignments(call.args, (command, env) => call.shell(command.join(' '), { env })),
   'dotenv env-cmd': {
     ...runner('-o --override --debug --silent', { '-e -f --file': 'settings', '-c -v': 'text', '-p': 'text' }),
     does: (call, args) => {

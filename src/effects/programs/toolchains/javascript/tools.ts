@@ -1,11 +1,10 @@
 /** JavaScript's compilers, bundlers, dev servers, test runners, linters and formatters. */
 
-import { LOOKS, SIGNS_IN } from '../../outcomes';
+import { DEPLOYS, LOOKS, SIGNS_IN } from '../../outcomes';
 import type { Program, Programs } from '../../program';
 import {
   builder,
   CHANGE_REGISTRY,
-  DEPLOY,
   formatter,
   GLOBAL_INSTALL,
   INSTALL_HOOKS,
@@ -57,7 +56,7 @@ const SERVES: Program = {
   options: { '-p --port -l --listen -a --host -c': 'text' },
 };
 
-export const tools: Programs = {
+export const NODE_TOOLS: Programs = {
   'tsc tsgo vue-tsc tspc': builder(
     {
       '-p --project': project,
@@ -105,12 +104,12 @@ export const tools: Programs = {
   astro: framework('dev build preview check sync', { add: ADD_PACKAGES }),
   ng: framework(
     'build b serve s test t lint e2e e generate g extract-i18n run cache',
-    { add: ADD_PACKAGES, deploy: DEPLOY },
+    { add: ADD_PACKAGES, deploy: DEPLOYS },
     { '-c --configuration': 'text' },
   ),
   nest: framework('build start generate g', { add: ADD_PACKAGES }),
   docusaurus: framework('start build serve clear swizzle write-translations write-heading-ids docs:version', {
-    deploy: DEPLOY,
+    deploy: DEPLOYS,
   }),
   'vitepress vuepress gatsby remix react-router svelte-kit vue-cli-service react-scripts craco ember storybook vinxi wxt electron-vite':
     framework(
@@ -224,7 +223,7 @@ export const tools: Programs = {
     does: unlistedCommand,
   },
   'semantic-release release-it np bumpp': RELEASE,
-  'gh-pages surge': DEPLOY,
+  'gh-pages surge': DEPLOYS,
   'vsce ovsx': {
     subcommands: {
       'package ls': builder({ '-o --out': outputFile }),

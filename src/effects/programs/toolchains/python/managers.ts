@@ -1,9 +1,12 @@
 /** Python's package and environment managers. */
+
 import type { Call } from '../../../call';
 import { nearest, readTasks, textAt, textsAt, toml, valueAt } from '../../../scripts/tasks/manifest';
 import { inTask, withArguments } from '../../../scripts/tasks/task';
-import { commandName, LOOKS, SIGNS_IN } from '../../outcomes';
+import { ifGiven } from '../../conditions';
+import { LOOKS, SIGNS_IN } from '../../outcomes';
 import type { Arguments, Program, Programs } from '../../program';
+import { commandName } from '../../reports';
 import { isAddress, newDependency, registry } from '../dependencies';
 import {
   builder,
@@ -92,10 +95,7 @@ const uv: Program = {
     python: {
       subcommands: {
         'list find dir': LOOKS,
-        pin: {
-          flags: '--global',
-          does: (call, args) => (args.has('--global') ? GLOBAL_CONFIG.does?.(call, args) : worksIn(call)),
-        },
+        pin: ifGiven('--global', GLOBAL_CONFIG, builder()),
         'install uninstall upgrade update-shell': GLOBAL_INSTALL,
       },
     },
@@ -167,7 +167,7 @@ const CONDA_CHANGE: Program = {
   does: changesCondaEnvironment,
 };
 
-export const managers: Programs = {
+export const PYTHON_MANAGERS: Programs = {
   'pip pip3': {
     style: 'getopt',
     flags: QUIET_FLAGS,

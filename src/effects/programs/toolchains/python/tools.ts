@@ -1,8 +1,9 @@
 /** Python's test runners, linters, formatters and servers. */
+
 import type { Call } from '../../../call';
-import { LOOKS } from '../../outcomes';
+import { DROPS_DATA, LOOKS } from '../../outcomes';
 import type { Program, Programs } from '../../program';
-import { builder, DROP_DATA, formatter, linter, type Options, unlistedCommand } from '../kinds';
+import { builder, formatter, linter, type Options, unlistedCommand } from '../kinds';
 import { code, freshOutput, output, outputFile, partOf, project, source, worksIn } from '../places';
 
 const PYTHON = 'py pyi ipynb';
@@ -27,7 +28,7 @@ function runsPython(call: Call, words: string[]): void {
 
 const NOTEBOOKS: Program = builder({ '--output': outputFile, '--output-dir': output, '--to': 'text' });
 
-export const tools: Programs = {
+export const PYTHON_TOOLS: Programs = {
   'pytest py.test ptw': builder({
     '-k -m -n -W --tb --maxfail --cov --deselect --ignore --ignore-glob --durations --timeout -r': 'text',
     '-c --config-file --rootdir --confcutdir -p --cov-config': code,
@@ -102,7 +103,7 @@ export const tools: Programs = {
       'test check runserver makemigrations showmigrations sqlmigrate migrate collectstatic makemessages compilemessages startapp startproject':
         builder(),
       'version help': LOOKS,
-      'flush reset_db': DROP_DATA,
+      'flush reset_db': DROPS_DATA,
     },
   },
   jupyter: { subcommands: { 'nbconvert execute lab notebook': NOTEBOOKS }, does: unlistedCommand },

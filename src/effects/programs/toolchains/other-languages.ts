@@ -1,13 +1,13 @@
 /** Dart and Flutter, Elixir and Erlang, and the builders of Haskell and OCaml. */
 
-import { LOOKS, SIGNS_IN } from '../outcomes';
+import { when } from '../conditions';
+import { DROPS_DATA, LOOKS, SIGNS_IN } from '../outcomes';
 import type { Program, Programs } from '../program';
 import { listedBy, packageOf, registry } from './dependencies';
 import {
   builder,
   CHANGE_REGISTRY,
   CLEARS_CACHE,
-  DROP_DATA,
   formatter,
   GLOBAL_CONFIG,
   GLOBAL_INSTALL,
@@ -16,7 +16,7 @@ import {
   runner,
   settings,
 } from './kinds';
-import { code, output, outputFile, project, worksIn } from './places';
+import { code, output, outputFile, project } from './places';
 
 const PUB = listedBy('pub', /^pubspec\.(yaml|lock)$/, /^ {2}(\w+):/gm);
 
@@ -43,7 +43,7 @@ const MIX_BUILD = builder({
   '-r --require': code,
 });
 
-export const dartAndElixir: Programs = {
+export const OTHER_LANGUAGES: Programs = {
   'dart flutter': {
     flags: '-v --verbose --suppress-analytics',
     subcommands: {
@@ -68,9 +68,7 @@ export const dartAndElixir: Programs = {
         MIX_BUILD,
       format: formatter('--check-formatted --dry-run', {}, 'ex exs heex'),
       'help deps deps.tree deps.audit hex.info hex.outdated hex.search hex.audit': LOOKS,
-      'ecto.drop ecto.reset ecto.rollback': {
-        does: (call, args) => (call.env('MIX_ENV') === 'test' ? worksIn(call) : DROP_DATA.does?.(call, args)),
-      },
+      'ecto.drop ecto.reset ecto.rollback': when((_, call) => call.env('MIX_ENV') === 'test', builder(), DROPS_DATA),
       'local.hex local.rebar archive.install escript.install': GLOBAL_INSTALL,
       'hex.publish': PUBLISH,
       'hex.retire hex.owner': CHANGE_REGISTRY,

@@ -1,0 +1,37 @@
+/** Entries whose meaning turns on an option or an operand. Only the `does` of each branch is used. */
+
+import type { Call } from '../call';
+import type { Arguments, Program } from './program';
+
+export type Condition = (args: Arguments, call: Call) => boolean;
+
+export function when(holds: Condition, met: Program, otherwise: Program = {}): Program {
+  return { open: true, does: (call, args) => (holds(args, call) ? met : otherwise).does?.(call, args) };
+}
+
+export function unless(holds: Condition, otherwise: Program): Program {
+  return when(holds, {}, otherwise);
+}
+
+/** `flags` take no value. */
+export function ifGiven(flags: string, given: Program, otherwise?: Program): Program {
+  return { ...when((args) => args.has(flags), given, otherwise), flags };
+}
+
+export function unlessGiven(flags: string, otherwise: Program): Program {
+  return ifGiven(flags, {}, otherwise);
+}
+
+/** With no operand it only shows the present state, as `rustup default` does. */
+export function ifOperands(program: Program): Program {
+  return when((args) => args.operands.length > 0, program);
+}
+
+/** For a program whose first word, option or not, chooses what it does. */
+export function firstWord(pattern: RegExp): Condition {
+  return (_, call) => pattern.test(call.args[0] ?? '');
+}
+
+export function firstOperand(pattern: RegExp): Condition {
+  return (args) => pattern.test(args.operands[0] ?? '');
+}
