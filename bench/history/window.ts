@@ -4,7 +4,7 @@
  */
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
-import { panelPage } from '../../src/editor/panel/page';
+import { bundledPage } from '../../src/editor/panel/page';
 import { HistoryClient } from '../../src/history/client';
 import type { Request } from '../../src/model/calls';
 import type { PanelState } from '../../src/model/panel';
@@ -19,6 +19,7 @@ export interface Figures {
 }
 
 const ORIGIN = 'http://panel.localhost';
+const BUNDLE = { path: 'dist/panel', address: ORIGIN, origin: ORIGIN };
 const STATE: PanelState = {
   questions: [],
   live: [],
@@ -59,8 +60,8 @@ const workerOn = (folder: string) => new HistoryClient(join(process.cwd(), 'dist
 let history = workerOn(join(stateFolder, 'empty'));
 await page.route(`${ORIGIN}/**`, (route) => {
   const { pathname } = new URL(route.request().url());
-  if (pathname === '/') return route.fulfill({ contentType: 'text/html', body: panelPage(ORIGIN, ORIGIN) });
-  return route.fulfill({ path: join('dist/panel', pathname) });
+  if (pathname === '/') return route.fulfill({ contentType: 'text/html', body: bundledPage('panel', BUNDLE) });
+  return route.fulfill({ path: join(BUNDLE.path, pathname) });
 });
 await page.exposeFunction('ask', async ({ id, name, args }: Request) => {
   const value = name === 'state' ? STATE : await history.call(name as 'agents', ...(args as []));

@@ -1,9 +1,8 @@
 /** A window's handle on the history worker, which starts on first use and again after a crash. */
 import { Worker } from 'node:worker_threads';
 import { type Call, createCaller, type Reply } from '../model/calls';
+import { SESSIONS_AT_ONCE } from '../model/panel';
 import type { ServiceCalls } from './service';
-
-const WARM_SESSIONS = 20;
 
 export class HistoryClient {
   private worker: Worker | undefined;
@@ -18,7 +17,7 @@ export class HistoryClient {
 
   /** Starts the worker and has it read the latest sessions, while the page that will ask for them loads. */
   warmUp(roots: string[]): void {
-    this.call('sessions', { roots }, WARM_SESSIONS).catch(() => {});
+    this.call('prepare', roots.length > 0 ? { roots } : {}, SESSIONS_AT_ONCE).catch(() => {});
   }
 
   dispose(): void {

@@ -1,7 +1,7 @@
 /** Where history keeps what, below the state folder. */
 import { randomBytes } from 'node:crypto';
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { unlessMissing } from '../host/errors';
 
 const KEY = /^[0-9a-f]{24}$/;
@@ -44,17 +44,18 @@ export class Layout {
     this.ledger = { log: join(this.folder, 'ledger.jsonl'), head: join(this.folder, 'heads', 'ledger') };
   }
 
+  /** Without `join`, which for a thousand sessions would take longer than reading them. */
   session(key: string): SessionFiles {
-    const folder = join(this.folder, 'sessions', key);
+    const folder = `${this.folder}${sep}sessions${sep}${key}`;
     return {
       key,
       folder,
-      log: join(folder, 'log.jsonl'),
-      head: join(this.folder, 'heads', key),
-      blobs: join(folder, 'blobs'),
-      made: join(folder, 'made'),
-      summary: join(folder, 'summary'),
-      words: join(folder, 'words'),
+      log: `${folder}${sep}log.jsonl`,
+      head: `${this.folder}${sep}heads${sep}${key}`,
+      blobs: `${folder}${sep}blobs`,
+      made: `${folder}${sep}made`,
+      summary: `${folder}${sep}summary`,
+      words: `${folder}${sep}words`,
     };
   }
 

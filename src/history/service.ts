@@ -4,9 +4,9 @@ import { pipeline } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
 import { keyOf, OWNER_FILE } from '../host/state-file';
 import type { Handlers } from '../model/calls';
-import type { Change } from '../model/event';
-import type { HistoryCalls } from '../model/panel';
-import type { Hit, Retention, SessionSummary } from '../model/timeline';
+import { type HistoryCalls, ROWS_AT_ONCE, type SessionsPage } from '../model/panel';
+import type { Hit, Query, Retention, SessionSummary } from '../model/timeline';
+import { type Badge, badgesFor } from './badges';
 import { digestOf, wholeDigest } from './digest';
 import { type ExportFormat, exportSession } from './export';
 import type { Layout } from './layout';
@@ -20,19 +20,12 @@ import { type Verification, verify } from './verify';
 const HITS_AT_ONCE = 50;
 /** In milliseconds. */
 const TURN = 40;
-const BADGES_LAST = 24 * 3_600_000;
-const MOST_BADGES = 2000;
-const MOST_SESSIONS_BADGED = 20;
-
-export interface Badge {
-  path: string;
-  kind: Change['kind'];
-  agent: string;
-  surprise?: boolean;
-}
 
 export interface ServiceCalls extends HistoryCalls {
-  /** The files that the last day's sessions left changed. */
+  /** Works out the answer to one `sessions` call before it comes. */
+  prepare(query: Query, limit: number): void;
+  /** History has changed, so that answer is out of date. */
+  unprepare(): void;
   badges(roots: string[]): Badge[];
   verify(depth: 'quick' | 'full'): Verification;
   export(session: string, format: ExportFormat, file: string): void;
@@ -43,23 +36,21 @@ export interface ServiceCalls extends HistoryCalls {
 
 export function createService(layout: Layout): Handlers<ServiceCalls> {
   let searching: Generator<Hit | undefined> | undefined;
+  let prepared: { asked: string; page: SessionsPage } | undefined;
   let indexing: Promise<void> | undefined;
-  const updateIndexes = (): Promise<void> => {
-    indexing ??= indexAll(layout).finally(() => {
-      indexing = undefined;
-    });
-    return indexing;
-  };
   return {
+    prepare(query, limit) {
+      const page = sessionsPage(layout, query, limit);
+      const latest = page.sessions[0] && timelineOf(layout.session(keyOf(page.sessions[0].id)), ROWS_AT_ONCE);
+      prepared = { asked: JSON.stringify([query, limit]), page: { ...page, latest } };
+    },
+    unprepare() {
+      prepared = undefined;
+    },
     sessions(query, limit) {
-      const sessions: SessionSummary[] = [];
-      const until = performance.now() + TURN;
-      for (const { files } of sessionsFor(layout, query)) {
-        if (sessions.length === limit) return { sessions, hasMore: true };
-        const digest = digestOf(files, until);
-        if (digest) sessions.push(digest.summary);
-      }
-      return { sessions, hasMore: false };
+      const page = prepared?.asked === JSON.stringify([query, limit]) ? prepared.page : undefined;
+      prepared = undefined;
+      return page ?? sessionsPage(layout, query, limit);
     },
     search(query) {
       if (query) {
@@ -79,7 +70,7 @@ export function createService(layout: Layout): Handlers<ServiceCalls> {
     detail: (session, id) => detailOf(layout.session(keyOf(session)), id),
     previewUndo: (target) => previewUndo(layout, target),
     undo: (target, consent) => undo(layout, target, consent),
-    badges: (roots) => badges(layout, roots),
+    badges: (roots) => badgesFor(layout, roots),
     verify: (depth) => verify(layout, depth),
     deleteSession: (session) => deleteSession(layout, session, 'user'),
     export: (session, format, file) =>
@@ -91,10 +82,24 @@ export function createService(layout: Layout): Handlers<ServiceCalls> {
       ),
     async tidy(retention) {
       await prune(layout, retention);
-      await updateIndexes();
+      indexing ??= indexAll(layout).finally(() => {
+        indexing = undefined;
+      });
+      await indexing;
       for (const { files } of sessionsFor(layout, {})) await wholeDigest(files);
     },
   };
+}
+
+function sessionsPage(layout: Layout, query: Query, limit: number): SessionsPage {
+  const sessions: SessionSummary[] = [];
+  const until = performance.now() + TURN;
+  for (const { files } of sessionsFor(layout, query)) {
+    if (sessions.length === limit) return { sessions, hasMore: true };
+    const digest = digestOf(files, until);
+    if (digest) sessions.push(digest.summary);
+  }
+  return { sessions, hasMore: false };
 }
 
 async function indexAll(layout: Layout): Promise<void> {
@@ -102,19 +107,4 @@ async function indexAll(layout: Layout): Promise<void> {
     for (const _ of updateIndex(files, start.roots)) await setImmediate();
     await setImmediate();
   }
-}
-
-async function badges(layout: Layout, roots: string[]): Promise<Badge[]> {
-  const found = new Map<string, Badge>();
-  let sessions = 0;
-  for (const { files, start } of sessionsFor(layout, {
-    roots,
-    since: new Date(Date.now() - BADGES_LAST).toISOString(),
-  })) {
-    for (const { path, kind, surprise } of (await wholeDigest(files))?.files.values() ?? []) {
-      if (!found.has(path) && found.size < MOST_BADGES) found.set(path, { path, kind, surprise, agent: start.agent });
-    }
-    if (++sessions === MOST_SESSIONS_BADGED) break;
-  }
-  return [...found.values()];
 }

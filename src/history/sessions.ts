@@ -21,7 +21,7 @@ export function storedSessions(layout: Layout): StoredSession[] {
   const sessions = layout.keysIn('sessions').flatMap((key) => {
     const files = layout.session(key);
     const stats = statSync(files.log, { throwIfNoEntry: false });
-    return stats?.size ? [{ ...files, modified: stats.mtimeMs, size: stats.size }] : [];
+    return stats?.size ? Object.assign(files, { modified: stats.mtimeMs, size: stats.size }) : [];
   });
   return sessions.sort((a, b) => b.modified - a.modified);
 }

@@ -1,8 +1,8 @@
 /** The history worker's entry point. It answers calls, and says when any process has written. */
-import { mkdirSync, watch } from 'node:fs';
+import { watch } from 'node:fs';
 import { dirname } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
-import { OWNER_FOLDER } from '../host/state-file';
+import { makeOwnFolder } from '../host/state-file';
 import { type Request, replyTo } from '../model/calls';
 import { Layout } from './layout';
 import { createService } from './service';
@@ -18,6 +18,7 @@ parentPort?.on('message', async (request: Request) => parentPort?.postMessage(aw
 
 let isGathering = false;
 function announce(): void {
+  service.unprepare();
   if (isGathering) return;
   isGathering = true;
   setTimeout(() => {
@@ -40,7 +41,7 @@ function poll(): void {
 try {
   // Every append rewrites a head, and all heads share one folder.
   const heads = dirname(layout.ledger.head);
-  mkdirSync(heads, { recursive: true, mode: OWNER_FOLDER });
+  makeOwnFolder(heads);
   watch(heads, announce).once('error', poll);
 } catch {
   poll();

@@ -13,6 +13,9 @@ import type {
   UndoTarget,
 } from './timeline';
 
+export const SESSIONS_AT_ONCE = 10;
+export const ROWS_AT_ONCE = 80;
+
 export interface PanelState {
   questions: Question[];
   live: LiveSession[];
@@ -35,9 +38,16 @@ export interface Coverage {
   remedy?: { label: string; command: string };
 }
 
+export interface SessionsPage {
+  sessions: SessionSummary[];
+  hasMore: boolean;
+  /** The first session's rows, where they were ready, so that the page is drawn once and not twice. */
+  latest?: Timeline;
+}
+
 /** Answered by the history worker. */
 export interface HistoryCalls {
-  sessions(query: Query, limit: number): { sessions: SessionSummary[]; hasMore: boolean };
+  sessions(query: Query, limit: number): SessionsPage;
   timeline(session: string, limit: number): Timeline;
   detail(session: string, id: string): ActionDetail | undefined;
   /** With no query, the last search goes on. Each call returns soon, perhaps with nothing yet. */

@@ -7,6 +7,7 @@ import { call, listen } from './host';
 import { moveByKeys } from './keys';
 import { Questions } from './questions/questions';
 import { CoverageList, LockList, ModeLine, Notices } from './status';
+import { loadTimeFormats } from './time';
 
 function Panel({ first }: { first: PanelState }): VNode {
   const [state, setState] = useState(first);
@@ -36,4 +37,7 @@ function Panel({ first }: { first: PanelState }): VNode {
 }
 
 document.addEventListener('keydown', moveByKeys);
-void call('state').then((state) => render(<Panel first={state} />, document.querySelector('main') ?? document.body));
+void call('state').then((state) => {
+  render(<Panel first={state} />, document.querySelector('main') ?? document.body);
+  loadTimeFormats();
+});

@@ -180,19 +180,6 @@ export function Fold({ id, atFirst, class: classes = '', label, children }: Fold
   );
 }
 
-export function Time({ of }: { of: string }): VNode {
-  const time = new Date(of);
-  const isToday = time.toDateString() === new Date().toDateString();
-  const text = isToday
-    ? time.toLocaleTimeString([], { hour: 'numeric', minute: '2-digit' })
-    : time.toLocaleDateString([], { month: 'short', day: 'numeric' });
-  return (
-    <time dateTime={of} title={time.toLocaleString()}>
-      {text}
-    </time>
-  );
-}
-
 export function Check(props: {
   checked: boolean;
   onChange(checked: boolean): void;

@@ -70,6 +70,19 @@ test('search finds the same with no index, a fresh one and a stale one', async (
   expect(found(store, { text: 'later' })).toEqual(['ls later']);
 });
 
+test('a prepared list of sessions answers one call, and none after history has changed', async () => {
+  const store = createStore();
+  const service = createService(store.layout);
+  const listed = async () => (await service.sessions({}, 20)).sessions.length;
+  service.prepare({}, 20);
+  store.session('one').say('Start');
+  expect([await listed(), await listed()]).toEqual([0, 1]);
+  service.prepare({}, 20);
+  store.session('two').say('Start');
+  service.unprepare();
+  expect(await listed()).toBe(2);
+});
+
 test('a long session is counted in turns', async () => {
   const session = createStore().session('long');
   for (let index = 0; index < 100; index++) record(session, 'x'.repeat(5000));

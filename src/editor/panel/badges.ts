@@ -1,6 +1,6 @@
 /** Marks in the Explorer the files that agents changed lately. */
 import * as vscode from 'vscode';
-import type { Badge } from '../../history/service';
+import type { Badge } from '../../history/badges';
 import { agentName } from '../../model/narration';
 
 export class Badges implements vscode.FileDecorationProvider {

@@ -1,12 +1,27 @@
+/** The HTML of the extension's webviews. */
 import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 
-/** `folder` is the address of the panel's bundle, and `origin` is where that lies. Nothing else may load or connect. */
-export function panelPage(folder: string, origin: string, name: 'panel' | 'sheet' = 'panel'): string {
+/** The folder that the pages were built into. */
+export interface Bundle {
+  path: string;
+  /** As a page reaches it. */
+  address: string;
+  origin: string;
+}
+
+/**
+ * Its script and style are inline, since each file that a webview asks for is a round trip through the editor. Nothing
+ * else but the icons' font may load or connect.
+ */
+export function bundledPage(name: 'panel' | 'sheet', { path, address, origin }: Bundle): string {
+  const built = (extension: string): string => readFileSync(join(path, `${name}.${extension}`), 'utf8');
   const nonce = randomUUID();
   const policy = [
     "default-src 'none'",
     `script-src 'nonce-${nonce}'`,
-    `style-src ${origin}`,
+    `style-src 'nonce-${nonce}'`,
     `font-src ${origin}`,
     "base-uri 'none'",
     "form-action 'none'",
@@ -18,9 +33,9 @@ export function panelPage(folder: string, origin: string, name: 'panel' | 'sheet
 <meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Scopegate</title>
-<link rel="stylesheet" href="${folder}/${name}.css">
+<style nonce="${nonce}">${built('css').replaceAll('url("./', () => `url("${address}/`)}</style>
 </head>
-<body><main></main><script nonce="${nonce}" src="${folder}/${name}.js"></script></body>
+<body><main></main><script nonce="${nonce}">${built('js')}</script></body>
 </html>`;
 }
 

@@ -2,9 +2,17 @@
 import * as vscode from 'vscode';
 import { type Handlers, type Request, replyTo } from '../../model/calls';
 import type { PanelCalls, PanelNews } from '../../model/panel';
-import { panelPage } from './page';
+import { bundledPage } from './page';
 
 export const PANEL_VIEW = 'scopegate.panel';
+
+export function pageFor(webview: vscode.Webview, folder: vscode.Uri, name: 'panel' | 'sheet'): string {
+  return bundledPage(name, {
+    path: folder.fsPath,
+    address: `${webview.asWebviewUri(folder)}`,
+    origin: webview.cspSource,
+  });
+}
 
 export class PanelView implements vscode.WebviewViewProvider {
   private view: vscode.WebviewView | undefined;
@@ -25,7 +33,7 @@ export class PanelView implements vscode.WebviewViewProvider {
     this.events.onLoading();
     view.badge = this.badge;
     webview.options = { enableScripts: true, localResourceRoots: [this.bundle] };
-    webview.html = panelPage(webview.asWebviewUri(this.bundle).toString(), webview.cspSource);
+    webview.html = pageFor(webview, this.bundle, 'panel');
     webview.onDidReceiveMessage(async (request: Request) => {
       await webview.postMessage(await replyTo(this.handlers, request));
       // The page asks for the state first, once it listens.

@@ -1,7 +1,7 @@
 /** Shows a sheet in an editor tab. No command can tick a row or press a button in it, so an agent cannot. */
 import * as vscode from 'vscode';
 import type { Sheet, SheetNews, SheetReply } from '../../model/sheet';
-import { panelPage } from '../panel/page';
+import { pageFor } from '../panel/view';
 
 export interface Pressed {
   button: string;
@@ -30,7 +30,7 @@ export class Sheets implements vscode.Disposable {
     const panel = vscode.window.createWebviewPanel('scopegate.sheet', sheet.title, vscode.ViewColumn.Active, options);
     const { webview } = panel;
     this.open = panel;
-    webview.html = panelPage(String(webview.asWebviewUri(folder)), webview.cspSource, 'sheet');
+    webview.html = pageFor(webview, folder, 'sheet');
     return new Promise((resolve) => {
       panel.onDidDispose(() => resolve(undefined));
       webview.onDidReceiveMessage((reply: SheetReply) => {

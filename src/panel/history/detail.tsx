@@ -17,6 +17,7 @@ import { ASK_FROM } from '../../model/verdict';
 import { FindingView, offendingSpans } from '../finding';
 import { call, useAnswer } from '../host';
 import { Code, Fold, Icon, Some, Text } from '../parts';
+import { formatTime } from '../time';
 import { ChangeList } from './changes';
 import { standingIcon } from './standing';
 import { UndoLink } from './undo';
@@ -37,7 +38,7 @@ export function Detail({ row, roots }: { row: ActionRow; roots: string[] }): VNo
   const held = findings.filter((finding) => finding.score >= ASK_FROM);
   const told = [...new Set(worthTelling(effects).map((effect) => effectText(effect, roots)))];
   const facts = [
-    new Date(judged.time).toLocaleTimeString(),
+    formatTime(new Date(judged.time), 'second'),
     result?.milliseconds !== undefined && duration(result.milliseconds),
     result?.exitCode !== undefined ? `exit ${result.exitCode}` : result?.failed && 'failed',
     `score ${score}`,

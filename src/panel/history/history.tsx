@@ -1,15 +1,13 @@
 /** Sessions, or with a search or a filter, the actions that match. */
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { PanelState } from '../../model/panel';
+import { type PanelState, SESSIONS_AT_ONCE } from '../../model/panel';
 import type { Query } from '../../model/timeline';
 import { act, call, listen, useAnswer } from '../host';
 import { Icon, Link } from '../parts';
 import { FilterBar, type Filters, queryFor } from './filters';
 import { Results } from './results';
 import { Session } from './session';
-
-const SESSIONS_AT_ONCE = 20;
 
 export function History({ state }: { state: PanelState }): VNode {
   const [filters, setFilters] = useState<Filters>({});
@@ -76,7 +74,12 @@ function Sessions({ query, state, onClear }: { query: Query; state: PanelState; 
     <ul class="sessions">
       {page.sessions.map((summary, index) => (
         <li key={summary.id}>
-          <Session summary={summary} state={state} isLatest={index === 0} />
+          <Session
+            summary={summary}
+            state={state}
+            isLatest={index === 0}
+            ready={index === 0 ? page.latest : undefined}
+          />
         </li>
       ))}
       {page.hasMore && (

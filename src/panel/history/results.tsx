@@ -4,7 +4,8 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { agentName, count } from '../../model/narration';
 import type { Hit, Query } from '../../model/timeline';
 import { call, reportError } from '../host';
-import { Code, Fold, Icon, Link, Text, Time } from '../parts';
+import { Code, Fold, Icon, Link, Text } from '../parts';
+import { Time } from '../time';
 import { ActionView } from './action';
 
 const HITS_AT_ONCE = 50;

@@ -1,24 +1,25 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { agentName, count } from '../../model/narration';
-import type { PanelState } from '../../model/panel';
+import { type PanelState, ROWS_AT_ONCE } from '../../model/panel';
 import type { LiveSession } from '../../model/question';
-import type { SessionSummary } from '../../model/timeline';
+import type { SessionSummary, Timeline } from '../../model/timeline';
 import { act, call, useAnswer } from '../host';
-import { Fold, Icon, IconButton, Link, Text, Time } from '../parts';
+import { Fold, Icon, IconButton, Link, Text } from '../parts';
+import { Time } from '../time';
 import { ChangeList } from './changes';
 import { Proposal, TaskLine } from './task';
 import { Turns } from './turns';
 import { UndoBox } from './undo';
 
-const ROWS_AT_ONCE = 80;
-
 interface Props {
   summary: SessionSummary;
   state: PanelState;
+  /** What to show until the timeline has been asked for. */
+  ready: Timeline | undefined;
 }
 
-export function Session({ summary, state, isLatest }: Props & { isLatest: boolean }): VNode {
+export function Session({ summary, state, ready, isLatest }: Props & { isLatest: boolean }): VNode {
   const { id, agent, title, opening, lastActive, actions, questions, refused, changedFiles } = summary;
   const live = state.live.find((session) => session.id === id);
   const task = live ? live.task : summary.task;
@@ -63,16 +64,16 @@ export function Session({ summary, state, isLatest }: Props & { isLatest: boolea
   );
   return (
     <Fold id={`session-${id}`} class="session" atFirst={isLatest} label={label}>
-      <Contents summary={summary} state={state} live={live} />
+      <Contents summary={summary} state={state} ready={ready} live={live} />
     </Fold>
   );
 }
 
-function Contents({ summary, state, live }: Props & { live: LiveSession | undefined }): VNode {
+function Contents({ summary, state, ready, live }: Props & { live: LiveSession | undefined }): VNode {
   const { id, roots, changedFiles, counting } = summary;
   const [limit, setLimit] = useState(ROWS_AT_ONCE);
   const [undoing, setUndoing] = useState(false);
-  const timeline = useAnswer(() => call('timeline', id, limit), [id, limit, counting], true);
+  const timeline = useAnswer(() => call('timeline', id, limit), [id, limit, counting], true) ?? ready;
   const files = timeline?.files ?? [];
   const filesLabel = (
     <>

@@ -2,7 +2,8 @@
 import type { VNode } from 'preact';
 import { count, oneLine } from '../../model/narration';
 import type { Row, UndoRow } from '../../model/timeline';
-import { Code, Fold, Icon, isOpen, Text, Time } from '../parts';
+import { Code, Fold, Icon, isOpen, Text } from '../parts';
+import { Time } from '../time';
 import { ActionView } from './action';
 import { actionsIn, type Item, outline } from './outline';
 import { UndoLink } from './undo';
