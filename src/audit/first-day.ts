@@ -54,7 +54,7 @@ export function replayFirstDay(sessions: Iterable<PastSession>, trial: Trial): F
   const { proposals, left } = chooseGrants(held, unwanted, trial);
   const denied = held.filter(({ verdict }) => verdict.decision === 'deny').length;
   const figures = { asked: held.length - denied, denied, remaining: left.length - denied };
-  return { root, repository, ...totals, ...figures, proposals, rest: grouped(left, trial) };
+  return { root, repository, ...totals, ...figures, proposals, rest: byRule(left, trial) };
 }
 
 /** Greedily: each time the grant that does most. A question that needs several gives each its share. */
@@ -88,7 +88,7 @@ function chooseGrants(held: Held[], unwanted: Set<string>, trial: Trial): { prop
   return { proposals, left: held.filter((question) => question.grants.length === 0 || missing(question).length > 0) };
 }
 
-function grouped(left: Held[], trial: Trial): FirstDay['rest'] {
+function byRule(left: Held[], trial: Trial): FirstDay['rest'] {
   const groups = new Map<string, FirstDay['rest'][number]>();
   for (const { action, verdict } of left) {
     const { rule = '', message = '' } = verdict.findings[0] ?? {};

@@ -51,8 +51,7 @@ export function firstDaySheet(day: FirstDay): Sheet {
   const { sessions, actions, asked, denied, remaining, partial, proposals, rest } = day;
   const title = 'What Scopegate would have asked';
   if (actions === 0) return sheet(title, 'No Claude Code or Codex session was found for this project.');
-  const share = (part: number): string =>
-    `${part || 'none'}${part ? ` (${((100 * part) / actions).toFixed(1)}%)` : ''}`;
+  const share = (part: number): string => (part ? `${part} (${((100 * part) / actions).toFixed(1)}%)` : 'none');
   const summary = [
     `Of ${count(actions, 'action')} in ${partial ? 'your latest sessions' : count(sessions, 'past session')},`,
     `it would have asked about ${share(asked)}${denied > 0 ? ` and denied ${denied}` : ''}.`,

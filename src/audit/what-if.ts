@@ -2,7 +2,7 @@
 import { isSameRule } from '../host/rules/load';
 import type { EventOf } from '../model/event';
 import { actionText, oneLine } from '../model/narration';
-import type { Rule, RuleLayer } from '../model/rules';
+import { type Rule, type RuleLayer, STANCES } from '../model/rules';
 import type { Decision, Verdict } from '../model/verdict';
 import { decide } from '../rules/verdict';
 import { pastActions } from './past';
@@ -35,8 +35,6 @@ export interface Difference {
   reason: string;
 }
 
-const STRICTNESS: Decision[] = ['allow', 'ask', 'deny'];
-
 /** History keeps each action's effects, so a script that has changed or gone since is still judged as it was. */
 export function whatIf(layer: RuleLayer, proposed: Rule[], trial: Trial): WhatIf {
   const { scope, facts } = trial;
@@ -56,13 +54,13 @@ export function whatIf(layer: RuleLayer, proposed: Rule[], trial: Trial): WhatIf
   for (const { judged } of records) {
     const [before, after] = [inForce(judged), changed(judged)];
     if (before.decision === after.decision) continue;
-    const action = oneLine(actionText(judged.action, scope.roots), 200);
+    const action = oneLine(actionText(judged.action, scope.roots, judged.verdict.effects), 200);
     const reason = (before.score > after.score ? before : after).findings[0]?.message ?? '';
     const key = `${before.decision} ${after.decision} ${action}`;
     const times = (differences.get(key)?.times ?? 0) + 1;
     differences.set(key, { action, times, before: before.decision, after: after.decision, reason });
   }
-  const shift = ({ before, after }: Difference): number => STRICTNESS.indexOf(after) - STRICTNESS.indexOf(before);
+  const shift = ({ before, after }: Difference): number => STANCES.indexOf(after) - STANCES.indexOf(before);
   const sorted = [...differences.values()].sort((a, b) => shift(a) - shift(b) || b.times - a.times);
   return { file: layer.file, proposed, changes, replayed: records.length, differences: sorted };
 }

@@ -86,7 +86,7 @@ function eventText(event: HistoryEvent): string {
       return event.task?.paths.join(', ') ?? 'None';
     case 'action': {
       const { decision, findings } = event.verdict;
-      const text = oneLine(actionText(event.action, [event.action.cwd]), LONGEST_TEXT);
+      const text = oneLine(actionText(event.action, [event.action.cwd], event.verdict.effects), LONGEST_TEXT);
       return decision === 'allow' ? text : `${text}  [${decision}: ${findings[0]?.rule}]`;
     }
     case 'recheck':

@@ -2,13 +2,14 @@
 import * as vscode from 'vscode';
 import type { Agents } from './agents/index';
 import { addToPath } from './command-line';
-import { runPracticeAgent, showWalkthrough } from './first-run';
+import { showWalkthrough } from './first-run';
 import { manageGrants } from './grants';
 import { lock, manageLocks, unlock } from './locks';
 import type { Log } from './log';
 import { showMenu } from './menu';
 import { changeMode, describeMode } from './modes';
 import { gatePowerShell } from './powershell';
+import { runPracticeAgent } from './practice';
 import { type Answering, answerNext } from './questions/answers';
 import type { Rules } from './rules/index';
 import { setTask, useProposal } from './tasks';

@@ -7,7 +7,6 @@ import type { GateWindow } from '../server/face';
 import { Agents } from './agents/index';
 import { offerCommandInTerminals } from './command-line';
 import { registerCommands } from './commands';
-import { followConfineSetting } from './confining';
 import { standIn } from './failure';
 import { welcomeOnce } from './first-run';
 import { openGate, reportWindow } from './gate-window';
@@ -20,6 +19,7 @@ import { raiseSystemNotices } from './questions/system-notice';
 import { Toasts } from './questions/toasts';
 import { Rules } from './rules/index';
 import { offerSeenChanges } from './seen-changes';
+import { followSettings } from './settings';
 import { showStatus } from './status-bar';
 import { injectShims, Terminals } from './terminals';
 
@@ -68,7 +68,7 @@ function wire(context: vscode.ExtensionContext, gate: GateWindow, log: Log): voi
     showStatus(controls),
     showLocks(controls),
     offerSeenChanges(gate.watcher, log),
-    followConfineSetting(controls, log),
+    followSettings(controls, log),
     new Toasts({ controls, showDetails }, log),
     raiseSystemNotices(controls, log),
     logQuestions(controls, log),

@@ -4,6 +4,7 @@ import type { Controls } from '../gate/controls';
 import { nameOf } from '../model/paths';
 import type { SavedGrant } from '../model/question';
 import { type Choice, showMenu } from './menu';
+import { showWritten } from './rules/files';
 import { inert } from './text';
 import { workspaceRoots } from './workspace';
 
@@ -34,7 +35,7 @@ function showGrant(controls: Controls, grant: SavedGrant): Promise<void> {
       label: '$(organization) Promote to the Shared Rules',
       description: file,
       confirm: { message: `Allow ${label} in the shared rules?`, detail, button: 'Promote' },
-      run: () => vscode.window.showTextDocument(vscode.Uri.file(controls.promote(grant.id, root))),
+      run: () => showWritten(controls.promote(grant.id, root)),
     };
   };
   const revoke = { label: '$(trash) Revoke', description: 'ask again next time', run: () => controls.revoke(grant.id) };

@@ -1,9 +1,9 @@
 /** Files and folders that no agent may change. */
-import { realpathSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { Controls } from '../gate/controls';
 import { type Confirmation, confirm, showMenu } from './menu';
 import { inert } from './text';
+import { asInExplorer } from './workspace';
 
 const lockedFiles = (controls: Controls): vscode.Uri[] => controls.locks().map((path) => vscode.Uri.file(path));
 
@@ -32,29 +32,12 @@ function unlocking(files: vscode.Uri[]): Confirmation {
   return { message: 'Let agents change this again?', detail: files.map(nameFor).join('\n'), button: 'Unlock' };
 }
 
-/** A lock is kept by its real path, and the Explorer may know the workspace through a link. */
-function asInExplorer(file: vscode.Uri): vscode.Uri {
-  for (const { uri } of vscode.workspace.workspaceFolders ?? []) {
-    const real = vscode.Uri.file(realPathOf(uri.fsPath)).path;
-    if (`${file.path}/`.startsWith(`${real}/`)) return vscode.Uri.joinPath(uri, file.path.slice(real.length));
-  }
-  return file;
-}
-
-function realPathOf(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch {
-    return path;
-  }
-}
-
 /** Badges locked files, and tells the Explorer's menu which ones offer "Unlock". */
 export function showLocks(controls: Controls): vscode.Disposable {
   const changed = new vscode.EventEmitter<undefined>();
   let locked = new Set<string>();
   const update = (): void => {
-    locked = new Set(lockedFiles(controls).map((file) => asInExplorer(file).fsPath));
+    locked = new Set(controls.locks().map(asInExplorer()));
     void vscode.commands.executeCommand('setContext', 'scopegate.lockedPaths', [...locked]);
     changed.fire(undefined);
   };

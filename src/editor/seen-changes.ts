@@ -7,7 +7,14 @@ import { count, shortPath } from '../model/narration';
 import { childOf } from '../model/paths';
 import type { Log } from './log';
 import { inertLine } from './text';
-import { workspaceRoots } from './workspace';
+import { realRoots } from './workspace';
+
+const ownWrites = new vscode.EventEmitter<string[]>();
+
+/** For files that Scopegate has just written because the user asked, so that no agent is suspected of it. */
+export function noteOwnWrites(...files: string[]): void {
+  ownWrites.fire(files);
+}
 
 export function offerSeenChanges(watcher: Watching, log: Log): vscode.Disposable {
   let following: vscode.Disposable | undefined;
@@ -24,7 +31,7 @@ export function offerSeenChanges(watcher: Watching, log: Log): vscode.Disposable
 
 function followFiles(watcher: Watching, log: Log): vscode.Disposable {
   const files = vscode.workspace.createFileSystemWatcher('**');
-  const notice = (uri: vscode.Uri): void => watcher.notice(pathOf(uri));
+  const notice = ({ fsPath }: vscode.Uri): void => watcher.notice(pathOf(fsPath));
   // Agents save documents too, but only a person's keys move the cursor in this way.
   const typedIn = new WeakSet<vscode.TextDocument>();
   return vscode.Disposable.from(
@@ -32,23 +39,24 @@ function followFiles(watcher: Watching, log: Log): vscode.Disposable {
     files.onDidCreate(notice),
     files.onDidChange(notice),
     files.onDidDelete(notice),
+    ownWrites.event((written) => watcher.keep(written.map(pathOf)).catch(log.fault)),
     vscode.window.onDidChangeTextEditorSelection(({ kind, textEditor: { document } }) => {
       if (kind === vscode.TextEditorSelectionChangeKind.Keyboard && document.isDirty) typedIn.add(document);
     }),
     vscode.workspace.onDidSaveTextDocument((document) => {
-      if (typedIn.delete(document)) watcher.keep([pathOf(document.uri)]).catch(log.fault);
+      if (typedIn.delete(document)) watcher.keep([pathOf(document.uri.fsPath)]).catch(log.fault);
     }),
   );
 }
 
 /** The file itself may be a link, which is not followed. */
-function pathOf({ fsPath }: vscode.Uri): string {
-  return childOf(realPath(dirname(fsPath)), basename(fsPath));
+function pathOf(file: string): string {
+  return childOf(realPath(dirname(file)), basename(file));
 }
 
 async function offer(changes: SeenChange[], agents: string[], watcher: Watching): Promise<void> {
   const [{ path, kind, reason }] = changes as [SeenChange];
-  const name = inertLine(shortPath(path, workspaceRoots().map(realPath)), 120);
+  const name = inertLine(shortPath(path, realRoots()), 120);
   const others = changes.length > 1 ? ` ${count(changes.length - 1, 'more file')} changed too.` : '';
   const canRevert = changes.some(({ revertible }) => revertible);
   const message =

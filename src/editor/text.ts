@@ -18,6 +18,11 @@ export function shorten(text: string, longest: number): string {
   return `${text.slice(0, longest)}… (${count(text.length - longest, 'more character')})`;
 }
 
+/** Its formatter is made on use, since the first loads locale data, which would slow activation. */
+export function listOf(names: string[]): string {
+  return new Intl.ListFormat('en').format(names);
+}
+
 export function clockTime(time: number): string {
   return new Date(time).toLocaleTimeString([], { hour: 'numeric', minute: '2-digit' });
 }

@@ -4,7 +4,7 @@ import { threadId } from 'node:worker_threads';
 import { OWNER_FILE } from '../host/state-file';
 
 /** Raise it when the shape or meaning of any cache changes. */
-const CACHE_VERSION = 1;
+const CACHE_VERSION = 2;
 
 export function readCache<T>(file: string): T | undefined {
   try {

@@ -42,7 +42,11 @@ export async function compareWithDisk(targets: SnapshotTarget[], blobs: Blobs, s
       changes.push({ path, kind, before: was?.state });
     }
   });
-  return { changes: changes.sort((a, b) => (a.path < b.path ? -1 : 1)), made };
+  return { changes: changes.sort(byPath), made };
+}
+
+export function byPath(a: Change, b: Change): number {
+  return a.path < b.path ? -1 : 1;
 }
 
 export function changeOf(path: string, before: FileState | undefined, after: FileState | undefined): Change {

@@ -1,7 +1,7 @@
 /** A running summary of each session, so that no log is read twice. */
 import { statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
-import type { Change, EventOf, HistoryEvent } from '../model/event';
+import type { Change, Decider, EventOf, HistoryEvent } from '../model/event';
 import { actionText, isFileChange, oneLine } from '../model/narration';
 import type { SessionSummary } from '../model/timeline';
 import { sameState } from './blobs';
@@ -17,12 +17,15 @@ const WORTH_CACHING = 128 * 1024;
 const MOST_IN_MEMORY = 24;
 /** In milliseconds. */
 const TURN = 10;
+const NOBODY_ASKED: Decider[] = ['watch', 'afterwards', 'no-window'];
 
 export interface Digest {
   /** Bytes of the log. */
   read: number;
   summary: SessionSummary;
   subagents: Subagents;
+  /** The actions that were counted as questions, until a decision says whether they were put to anyone. */
+  undecided: Record<string, true>;
   /** What the session left changed, by path. */
   files: Map<string, Change>;
 }
@@ -76,16 +79,15 @@ export async function wholeDigest(files: SessionFiles): Promise<Digest | undefin
 
 function emptyDigest({ session: id, agent, roots, time }: EventOf<'session'>): Cached {
   const counts = { actions: 0, questions: 0, refused: 0, changedFiles: 0 };
-  const summary = { id, agent, roots, started: time, lastActive: time, ended: false, ...counts };
-  return { read: 0, summary, subagents: {}, files: [] };
+  const summary = { id, agent, roots, started: time, lastActive: time, ...counts };
+  return { read: 0, summary, subagents: {}, undecided: {}, files: [] };
 }
 
-function absorb({ summary, subagents, files }: Digest, event: HistoryEvent): void {
+function absorb({ summary, subagents, undecided, files }: Digest, event: HistoryEvent): void {
   summary.lastActive = event.time;
   switch (event.type) {
     case 'prompt':
       summary.title ??= oneLine(event.text, 200);
-      summary.ended = false;
       break;
     case 'task':
       summary.task = event.task ?? undefined;
@@ -95,22 +97,22 @@ function absorb({ summary, subagents, files }: Digest, event: HistoryEvent): voi
       break;
     case 'action':
       summary.actions++;
-      summary.opening ??= oneLine(actionText(event.action, summary.roots), 200);
-      summary.ended = false;
-      if (event.verdict.decision === 'ask') summary.questions++;
+      summary.opening ??= oneLine(actionText(event.action, summary.roots, event.verdict.effects), 200);
+      if (event.verdict.decision !== 'ask') break;
+      summary.questions++;
+      undecided[event.id] = true;
       break;
     case 'recheck':
       if (event.verdict.decision === 'ask') summary.questions++;
       break;
     case 'decision':
       if (event.outcome === 'refused') summary.refused++;
+      if (undecided[event.of] && NOBODY_ASKED.includes(event.by)) summary.questions--;
+      delete undecided[event.of];
       break;
     case 'result':
     case 'undo':
       for (const change of event.changes.filter(isFileChange)) addChange(files, change);
-      break;
-    case 'end':
-      summary.ended = true;
   }
 }
 

@@ -1,8 +1,9 @@
 /** A session as JSON Lines, or as Markdown for a pull request. */
-import { actionText, count, decisionText, oneLine, shortPath, standingOf } from '../model/narration';
+import { actionText, agentName, count, decisionText, oneLine, shortPath, standingOf } from '../model/narration';
 import type { ActionRecord } from '../model/timeline';
 import { visible } from '../model/visible';
 import { newestFirst, oldestFirst } from './chain';
+import { byPath } from './changes';
 import { type Digest, digestOf } from './digest';
 import type { Layout, SessionFiles } from './layout';
 import { entriesOf } from './records';
@@ -28,25 +29,23 @@ function* markdown(files: SessionFiles, { summary, files: changed }: Digest): Ge
     if (entry.type === 'prompt') prompts.add(code(entry.event.text));
     if (entry.type !== 'action') continue;
     const { judged, decision } = entry.record;
-    const what = code(actionText(judged.action, roots));
+    const what = code(actionText(judged.action, roots, judged.verdict.effects));
     if (standingOf(entry.record) !== 'passed') {
       const reason = judged.verdict.findings[0]?.message;
       held.add(
-        `${what}: ${decisionText(decision)
-          .replace(/\byour\b/, "the user's")
-          .replace(/\byou\b/, 'the user')}.${reason ? ` ${code(reason)}` : ''}`,
+        `${what}${ending(entry.record)}: ${forOthers(decisionText(decision))}.${reason ? ` ${code(reason)}` : ''}`,
       );
     } else if (judged.action.kind === 'command') commands.add(`${what}${ending(entry.record)}`);
   }
   const changes = new Latest();
-  for (const { path, kind, surprise } of [...changed.values()].sort((a, b) => (a.path < b.path ? 1 : -1))) {
+  for (const { path, kind, surprise } of [...changed.values()].sort(byPath).reverse()) {
     changes.add(`${code(shortPath(path, roots))} ${kind}${surprise ? ' (not predicted)' : ''}`);
   }
 
   const minute = (time: string): string => time.slice(0, 16).replace('T', ' ');
   yield '## What the agent did';
   yield '';
-  yield `${code(summary.agent)}, ${minute(summary.started)} to ${minute(summary.lastActive)} UTC: ` +
+  yield `${code(agentName(summary.agent))}, ${minute(summary.started)} to ${minute(summary.lastActive)} UTC: ` +
     `${count(summary.actions, 'action')}, ${count(summary.questions, 'question')}, ${summary.refused} denied, ` +
     `${count(summary.changedFiles, 'file')} changed.`;
   if (summary.task) yield* ['', `Task: ${summary.task.paths.map(code).join(', ')}`];
@@ -57,6 +56,11 @@ function* markdown(files: SessionFiles, { summary, files: changed }: Digest): Ge
     yield* ['', `<details><summary>${count(commands.total, 'command')} passed with no question</summary>`];
     yield* [...commands.list(), '', '</details>'];
   }
+}
+
+/** Whoever reads a pull request is not the "you" who answered. */
+function forOthers(sentence: string): string {
+  return sentence.replace(/\byour\b/, "the user's").replace(/\byou\b/, 'the user');
 }
 
 function ending({ result, undone }: ActionRecord): string {

@@ -91,7 +91,7 @@ export function actionRow(record: ActionRecord, roots: string[], subagents: Suba
     session: judged.session,
     time: judged.time,
     kind: judged.action.kind,
-    title: oneLine(actionText(judged.action, roots), 200),
+    title: oneLine(actionText(judged.action, roots, judged.verdict.effects), 200),
     standing: standingOf(record),
     lineage,
     changed: files.length,

@@ -1,5 +1,5 @@
 /**
- * Searches history, newest first. Each stretch of a log has a cached list of the words in it, so only the stretches that
+ * Searches history: the latest session first, and in each the newest first. Each stretch of a log has a cached list of the words in it, so only the stretches that
  * can match are parsed.
  */
 import type { HistoryEvent } from '../model/event';
@@ -115,7 +115,8 @@ function wordsOf(text: string): string[] {
 function textsOf(event: HistoryEvent | undefined, roots: string[]): string[] {
   if (event?.type === 'prompt') return [event.text];
   if (event?.type !== 'action') return pathsOf(event);
-  return [actionText(event.action, roots), ...event.verdict.findings.map(({ rule }) => rule), ...pathsOf(event)];
+  const { effects, findings } = event.verdict;
+  return [actionText(event.action, roots, effects), ...findings.map(({ rule }) => rule), ...pathsOf(event)];
 }
 
 function pathsOf(event: HistoryEvent | undefined): string[] {

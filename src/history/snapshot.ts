@@ -7,6 +7,8 @@ import type { Authorship } from './authorship';
 import type { Blobs } from './blobs';
 import { collect, type Found, fullBudget, inBatches, missingParents, TOO_LARGE, targetsOf } from './targets';
 
+const MAY_CHANGE_OTHERS = 'Undo covers only the files that are known beforehand, and this may change others.';
+
 export interface Snapshot {
   targets: SnapshotTarget[];
   /** Something that should have been saved was not. */
@@ -68,11 +70,9 @@ export function beyondUndo(effect: Effect): string | undefined {
       return effect.use === 'fetch' ? undefined : `Undo cannot take back what is sent to ${effect.host}.`;
     case 'depend':
     case 'tool':
-      return 'Undo covers only the files that are known beforehand, and this may change others.';
+      return MAY_CHANGE_OTHERS;
     case 'unknown':
-      return effect.origin.inProjectCode
-        ? undefined
-        : 'Undo covers only the files that are known beforehand, and this may change others.';
+      return effect.origin.inProjectCode ? undefined : MAY_CHANGE_OTHERS;
     default:
       return undefined;
   }

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { isAbsolute } from '../model/paths';
 import type { ActionDetail, ActionRecord, Cause, Row, Timeline } from '../model/timeline';
 import { newestFirst } from './chain';
+import { byPath } from './changes';
 import { type Digest, digestOf } from './digest';
 import type { SessionFiles } from './layout';
 import { actionRow, entriesOf, findEntry, promptRow, undoRow } from './records';
@@ -25,7 +26,7 @@ export function timelineOf(files: SessionFiles, limit: number): Timeline {
     if (entry.type === 'action') rows.push(actionRow(entry.record, digest.summary.roots, digest.subagents));
     else rows.push(entry.type === 'prompt' ? promptRow(entry.event) : undoRow(entry));
   }
-  const changed = [...digest.files.values()].slice(0, MOST_FILES).sort((a, b) => (a.path < b.path ? -1 : 1));
+  const changed = [...digest.files.values()].slice(0, MOST_FILES).sort(byPath);
   return { rows: rows.reverse(), hasEarlier, files: changed };
 }
 

@@ -21,13 +21,18 @@ export interface Verification {
   problems: Problem[];
 }
 
-type Ledger = Map<string, { session: string; deleted: boolean /** Since its last deletion. */; freshStarts: number }>;
+/** By key. `freshStarts` are those since the session's last deletion. */
+type Ledger = Map<string, { session: string; deleted: boolean; freshStarts: number }>;
+
+type ChainReport = Omit<Verification, 'sessions'>;
 
 /** `quick` passes over snapshots, and over logs that the system says are untouched since they were found sound. */
 export async function verify(layout: Layout, depth: 'quick' | 'full'): Promise<Verification> {
   const sound = (depth === 'quick' && readCache<Record<string, string>>(layout.verified)) || {};
   const stillSound: Record<string, string> = {};
-  const { problems } = await verifyChain(layout.ledger);
+  let { problems } = await verifyChain(layout.ledger);
+  // Its first record may have been written meanwhile.
+  if (problems.length > 0) ({ problems } = await verifyChain(layout.ledger));
   const ledger = readLedger(layout);
   const keys = new Set([...ledger.keys(), ...layout.keysIn('sessions'), ...layout.keysIn('heads')]);
   let [sessions, records] = [0, 0];
@@ -69,9 +74,9 @@ function readLedger(layout: Layout): Ledger {
   return ledger;
 }
 
-async function verifySession(files: SessionFiles, ledger: Ledger): Promise<Omit<Verification, 'sessions'>> {
+async function verifySession(files: SessionFiles, ledger: Ledger): Promise<ChainReport> {
   const entry = ledger.get(files.key);
-  const removed = (message: string): Omit<Verification, 'sessions'> => ({
+  const removed = (message: string): ChainReport => ({
     records: 0,
     problems: [{ kind: 'removed', file: files.log, message }],
   });
@@ -83,7 +88,7 @@ async function verifySession(files: SessionFiles, ledger: Ledger): Promise<Omit<
   return verifyChain(files);
 }
 
-async function verifyChain(files: ChainFiles): Promise<Omit<Verification, 'sessions'>> {
+async function verifyChain(files: ChainFiles): Promise<ChainReport> {
   const problems: Problem[] = [];
   const report = (kind: Problem['kind'], message: string): void => {
     if (problems.length < MOST_PROBLEMS_A_LOG) problems.push({ kind, file: files.log, message });

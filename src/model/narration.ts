@@ -60,12 +60,17 @@ export function oneLine(text: string, longest: number): string {
   return whole.length > longest ? `${line} …` : line;
 }
 
-export function actionText(action: StoredAction, roots: string[]): string {
+/** With its `effects`, the writing of a new file is told from an edit. */
+export function actionText(action: StoredAction, roots: string[], effects: Effect[] = []): string {
+  const isNew = (path: string): boolean =>
+    effects.some((effect) => effect.kind === 'write' && effect.isNew && (effect.named ?? effect.path) === path);
   switch (action.kind) {
     case 'command':
       return action.command;
     case 'file':
-      return action.files.map(({ op, path }) => `${FILE_VERBS[op]} ${shortPath(path, roots)}`).join(', ');
+      return action.files
+        .map(({ op, path }) => `${op === 'write' && isNew(path) ? 'Create' : FILE_VERBS[op]} ${shortPath(path, roots)}`)
+        .join(', ');
     case 'fetch':
       return `${action.confined ? 'Connect to' : 'Fetch'} ${action.urls.join(', ')}`;
     case 'load':
@@ -154,7 +159,10 @@ const AGENT_NAMES = new Map(
     claude: 'Claude Code',
     codex: 'Codex',
     gemini: 'Gemini CLI',
+    'copilot-cli': 'Copilot CLI',
     opencode: 'OpenCode',
+    roo: 'Roo Code',
+    terminal: 'A marked terminal',
     mcp: 'MCP client',
   }),
 );

@@ -1,5 +1,6 @@
 import type { Facts } from './facts';
 
+/** The strictest last. */
 export const STANCES = ['allow', 'ask', 'deny'] as const;
 export const SUBJECTS = ['read', 'write', 'connect', 'run', 'tool'] as const;
 

@@ -8,7 +8,6 @@ export interface SessionSummary {
   roots: string[];
   started: string;
   lastActive: string;
-  ended: boolean;
   /** The first prompt, shortened. */
   title?: string;
   /** The first action, which tells sessions apart where an agent reports no prompts. */

@@ -45,6 +45,8 @@ function addedLines(difference: string): [number, number][] {
 function Evidence({ effect, command, roots }: { effect: Effect } & Pick<FindingProps, 'command' | 'roots'>): VNode {
   const { span, via } = effect.origin;
   const isFoldedAway = command && span && span[1] > foldOf(command) && span[0] > 0;
+  // Of a single file the message has said all.
+  const unsaved = 'unsaved' in effect && effect.unsaved.length > 1 ? effect.unsaved : [];
   return (
     <>
       {isFoldedAway && (
@@ -73,10 +75,10 @@ function Evidence({ effect, command, roots }: { effect: Effect } & Pick<FindingP
           </code>
         </Note>
       )}
-      {'unsaved' in effect && effect.unsaved.length > 0 && (
+      {unsaved.length > 0 && (
         <div>
           <p class="muted">Exists nowhere else:</p>
-          <Some items={effect.unsaved} first={5} class="evidence">
+          <Some items={unsaved} first={5} class="evidence">
             {({ path, state, folder }) => (
               <>
                 <code>
@@ -105,7 +107,8 @@ function Evidence({ effect, command, roots }: { effect: Effect } & Pick<FindingP
 }
 
 /** The parts of a command to highlight. Marking all of it would tell nothing. */
-export function offendingSpans(command: string, effects: (Effect | undefined)[]): [number, number][] {
-  const spans = effects.flatMap((effect) => (effect?.origin.span ? [effect.origin.span] : []));
+export function offendingSpans(command: string | undefined, effects: Effect[]): [number, number][] {
+  if (command === undefined) return [];
+  const spans = effects.flatMap(({ origin }) => (origin.span ? [origin.span] : []));
   return spans.filter(([start, end]) => end - start < command.trim().length);
 }

@@ -31,16 +31,17 @@ export function whatIsLost(unsaved: Unsaved[], context: Context): Unsaved[] {
   );
 }
 
-/** "src/util.ts has changes that are not committed. notes.md was never committed." */
-function describeLoss(lost: Unsaved[], { places, facts }: Context): string {
+/** "src/util.ts has changes that are not committed. notes.md was never committed." `target` has just been named. */
+function describeLoss(lost: Unsaved[], target: string, { places, facts }: Context): string {
   for (const { path } of lost.slice(0, MAX_DIGESTS)) facts.digest(path);
+  const isTheTarget = lost.length === 1 && lost[0]?.path === target;
   const sentence = (states: Unsaved['state'][], one: string, many: string): string[] => {
     const items = lost.filter(({ state }) => states.includes(state));
     const names = items.map(({ path, folder }, index) => {
       const size = folder && index < MAX_DIGESTS ? facts.size(path) : undefined;
       return `${places.show(path)}${folder ? '/' : ''}${size?.files ? ` (${amount(size)})` : ''}`;
     });
-    return names.length ? [`${list(names)} ${names.length === 1 ? one : many}.`] : [];
+    return names.length ? [`${isTheTarget ? 'It' : list(names)} ${names.length === 1 ? one : many}.`] : [];
   };
   return [
     ...sentence(['modified', 'staged'], 'has changes that are not committed', 'have changes that are not committed'),
@@ -64,7 +65,7 @@ export function checkLoss(
   if (lost.length === 0) return [];
   const target = effect.kind === 'delete' ? effect.path : effect.repository;
   const worse = lost.length > 10 || lost.some(({ folder }) => folder) ? 10 : 0;
-  return [finding('unsaved-work', `${doing()}. ${describeLoss(lost, context)}`, { effect, target, worse })];
+  return [finding('unsaved-work', `${doing()}. ${describeLoss(lost, target, context)}`, { effect, target, worse })];
 }
 
 export function checkDiscard(effect: With<'discard'>, context: Context): Finding[] {

@@ -1,6 +1,7 @@
 /** What history needs besides the calls themselves: prompts, subagents, results and the end of a session. */
 import { expect, test } from 'vitest';
-import { agentNamed } from '../../src/agents';
+import { AGENTS, agentNamed } from '../../src/agents';
+import { agentName } from '../../src/model/narration';
 import { DIALECTS, type Dialect } from '../support/agents/dialects';
 
 const { claude, codex, copilotCli, gemini, opencode, cursor, cline, windsurf } = DIALECTS;
@@ -106,4 +107,8 @@ test.each<[Dialect, string, (call: any) => object, object]>([
     call: id,
     ...expected,
   });
+});
+
+test.each(AGENTS)('history calls $id by the name that a question does', ({ id, name }) => {
+  expect(agentName(id)).toBe(name);
 });

@@ -79,7 +79,7 @@ test('Claude Code is connected from the panel, asks once, and is disconnected ag
   expect(recordsOf(editor, 'claude-allowed')).toEqual([
     { verdict: 'ask', outcome: 'released', by: 'user', exitCode: 0 },
   ]);
-  await (await coverageOf(editor, 'Claude Code')).getByText('It last called its hook').waitFor();
+  await row.getByText('It last called its hook').waitFor();
 
   await window.command('scopegate.disconnectAgents');
   await window.pick('Claude Code');

@@ -88,6 +88,10 @@ test('the practice command is really held, and leaves nothing behind', async () 
   await window.panel.locator('.card').waitFor();
   await window.screenshot('practice');
   await window.answer('Practice wants to run', 'Allow Once');
+  await window.answer('The practice command ran', 'Open the Panel');
+  await expect
+    .poll(() => window.run((vscode) => vscode.window.terminals.map(({ name }) => name)))
+    .not.toContain('Practice agent');
   await row(window.panel.locator('.turns'), 'scopegate-practice').click();
   await window.panel.getByText('exit 0').waitFor();
   expect(existsSync(join(editor.home, 'scopegate-practice'))).toBe(false);

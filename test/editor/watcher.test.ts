@@ -8,7 +8,9 @@ test('an edit that no hook held is seen afterwards, and is kept or reverted by a
   const { workspace } = editor;
   const [name, own] = ['.github/workflows/seen.yml', '.github/workflows/typed.yml'];
   const read = (file: string) => readFileSync(join(workspace, file), 'utf8');
-  onTestFinished(() => rmSync(join(workspace, '.github'), { recursive: true, force: true }));
+  onTestFinished(() => {
+    for (const made of ['.github', '.scopegate.json']) rmSync(join(workspace, made), { recursive: true, force: true });
+  });
   writeFiles(workspace, { [name]: 'not committed\n', [own]: '' });
   const terminal = await window.terminal({ shell: 'bash' });
   await terminal.run('git status');
@@ -33,6 +35,9 @@ test('an edit that no hook held is seen afterwards, and is kept or reverted by a
   await window.command('workbench.action.files.save');
   await expect.poll(() => read(own)).toBe('mine');
 
+  await window.run((vscode) => vscode.commands.executeCommand('scopegate.createRules'));
+  expect(read('.scopegate.json')).toContain('"version"');
+
   writeFiles(workspace, { [name]: 'kept\n', 'src/ordinary.ts': '' });
   expect(await window.toast('seen.yml').innerText()).toMatch(/Seen afterwards, author unknown.*was modified.*Cline/);
   await window.screenshot('seen afterwards');
@@ -46,6 +51,6 @@ test('an edit that no hook held is seen afterwards, and is kept or reverted by a
   await expect.poll(() => existsSync(join(workspace, name)) && read(name)).toBe('kept\n');
   const log = editor.cli('log');
   expect(log).toContain('Its author is unknown');
-  expect(log).not.toMatch(/typed\.yml|ordinary\.ts/);
+  expect(log).not.toMatch(/typed\.yml|ordinary\.ts|Create \.scopegate\.json/);
   rmSync(join(workspace, 'src/ordinary.ts'));
 });

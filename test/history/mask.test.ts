@@ -9,6 +9,8 @@ const SECRETS = [
   ...['ghp_', 'github_pat_', 'glpat-', 'npm_', 'hf_', 'sk-', 'sk-ant-api03-', 'sk_live_', 'xoxb-', 'AIza'].map(
     (prefix) => `echo «${prefix}${RANDOM}»`,
   ),
+  `send «SG.${RANDOM}.${RANDOM}» along`,
+  'it answered with bearer «abc.123456»',
   `aws configure set aws_access_key_id «AKIA${'Q7'.repeat(8)}»`,
   `aws configure set aws_secret_access_key «${RANDOM}/+x»`,
   `use «eyJ${RANDOM}.${RANDOM}.${RANDOM}» to log in`,

@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest';
+import { judge } from '../../src/gate/judge';
 import { digestOf, wholeDigest } from '../../src/history/digest';
 import { exportSession } from '../../src/history/export';
 import { writeEvent } from '../../src/history/journal';
 import { search } from '../../src/history/search';
 import { createService } from '../../src/history/service';
+import { createFacts } from '../../src/host/facts';
+import { scopeFor } from '../../src/host/scope';
 import type { Query } from '../../src/model/timeline';
 import { outline } from '../../src/panel/history/outline';
 import { createStage } from '../support/history/stage';
@@ -90,6 +93,20 @@ test('a long session is counted in turns', async () => {
   expect((await wholeDigest(session.files))?.summary).toMatchObject({ counting: undefined, actions: 100 });
 });
 
+test.each([
+  ['user', 1],
+  ['timeout', 1],
+  ['watch', 0],
+  ['afterwards', 0],
+  ['no-window', 0],
+] as const)('an action that would ask, decided by %s, counts as %i questions', (by, questions) => {
+  const { log, files, judged } = createStage();
+  const of = judged('cat .env').id;
+  expect(digestOf(files)?.summary.questions).toBe(1);
+  log.record({ type: 'decision', of, outcome: 'refused', by });
+  expect(digestOf(files)?.summary.questions).toBe(questions);
+});
+
 test('a timeline is arranged under prompts, with subagents nested and quiet runs folded', async () => {
   const store = createStore();
   const session = store.session('one');
@@ -108,6 +125,15 @@ test('a timeline is arranged under prompts, with subagents nested and quiet runs
       items: [{ name: 'Explore', items: [{ name: 'inner', items: [{ title: 'deep' }] }] }],
     },
   ]);
+});
+
+test('a file tool’s row tells a new file from an edit', async () => {
+  const { log, service, session, workspace, path, env } = createStage();
+  const files = ['README.md', 'NEW.md'].map((name) => ({ op: 'write' as const, path: path(name), content: 'text' }));
+  const action = { kind: 'file', cwd: workspace, files } as const;
+  const { verdict } = judge(action, { scope: scopeFor([workspace], env), facts: createFacts({ env }) });
+  log.record({ type: 'action', action, verdict });
+  expect((await service.timeline(session, 1)).rows).toMatchObject([{ title: 'Edit README.md, Create NEW.md' }]);
 });
 
 test('a script is traced to the edit that wrote it, and that to the download before it', async () => {

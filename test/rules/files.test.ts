@@ -156,6 +156,7 @@ describe('what would be lost', () => {
     expect(messageOf('rm -r src')).toBe(
       'Deletes src/ (3 files, 118 bytes). src/cart.ts has changes that are not committed.',
     );
+    expect(messageOf('rm src/cart.ts')).toBe('Deletes src/cart.ts. It has changes that are not committed.');
   });
 
   describe('names that mislead', () => {

@@ -62,7 +62,7 @@ export function describeCoverage({ commands, edits, cause, lastCall }: AgentCove
   }
   const what =
     commands === 'in-editor'
-      ? 'Edits are not gated, and commands only inside the editor.'
-      : 'Commands and edits are not gated.';
-  return `${what} ${cause}`;
+      ? 'Its edits are not gated, nor its commands outside the editor.'
+      : 'Its commands and edits are not gated.';
+  return `${cause} ${what}`;
 }

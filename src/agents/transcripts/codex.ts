@@ -3,8 +3,11 @@ import { resolve } from 'node:path';
 import { portablePath } from '../../host/scope';
 import type { Action, PastSession } from '../../model/action';
 import type { Payload } from '../agent';
+import { MCP_TOOL } from '../claude-dialect';
 import { readPatch } from '../patch';
-import { isPayload, object, optionalText, text, texts } from '../payload';
+import { firstText, isPayload, object, optionalText, text, texts } from '../payload';
+import { shellWords } from '../quoting';
+import { command, files } from '../tools';
 import { type TranscriptFormat, transcriptsBelow, unlessMalformed } from './lines';
 
 const REFUSAL = 'rejected by user';
@@ -34,39 +37,25 @@ export const codexTranscripts: TranscriptFormat = {
 };
 
 function actionOf(item: Payload, sessionFolder: string): Action | undefined {
-  const patch = (body: string, cwd = sessionFolder): Action => ({
-    kind: 'file',
-    cwd: portablePath(cwd),
-    files: readPatch(body),
-  });
+  const patch = (body: string, cwd = sessionFolder): Action => files(portablePath(cwd), ...readPatch(body));
   if (item.type === 'custom_tool_call') return item.name === 'apply_patch' ? patch(text(item, 'input')) : undefined;
   if (item.type !== 'function_call' && item.type !== 'local_shell_call') return undefined;
   const input: Payload = item.type === 'function_call' ? JSON.parse(text(item, 'arguments')) : object(item, 'action');
   const name = optionalText(item, 'name') ?? 'shell';
-  const cwd = portablePath(
-    resolve(sessionFolder, optionalText(input, 'workdir') ?? optionalText(input, 'working_directory') ?? '.'),
-  );
-  const shell = process.platform === 'win32' ? 'powershell' : 'bash';
-  const command = (line: string): Action => ({ kind: 'command', command: line, cwd, shell });
-  if (name === 'exec_command' || name === 'shell_command')
-    return command(optionalText(input, 'cmd') ?? text(input, 'command'));
+  const named = optionalText(input, 'workdir') ?? optionalText(input, 'working_directory') ?? '.';
+  const cwd = portablePath(resolve(sessionFolder, named));
+  if (name === 'exec_command' || name === 'shell_command') return command(firstText(input, 'cmd', 'command'), cwd);
   if (name === 'apply_patch') return patch(text(input, 'input'));
   if (name === 'shell') {
     const argv = texts(input, 'command');
-    const [program, option = '', script] = argv;
-    if (program === 'apply_patch') return patch(option, cwd);
-    const isScript =
-      script !== undefined &&
-      argv.length === 3 &&
-      /^-(l?c|Command)$/.test(option) &&
-      /sh(ell)?(\.exe)?$/.test(program ?? '');
-    return command(
-      isScript
-        ? script
-        : argv.map((word) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' '),
-    );
+    return argv[0] === 'apply_patch' ? patch(argv[1] ?? '', cwd) : command(scriptIn(argv) ?? shellWords(argv), cwd);
   }
   const qualified = item.namespace ? `${String(item.namespace).replace(/__$/, '')}__${name}` : name;
-  const [, server, tool] = /^mcp__(.+?)__(.+)$/.exec(qualified) ?? [];
+  const [, server, tool] = MCP_TOOL.exec(qualified) ?? [];
   return tool === undefined ? undefined : { kind: 'tool', cwd, server, tool, input };
+}
+
+/** `ls` for `bash -lc ls` */
+function scriptIn([program = '', option = '', script, ...more]: string[]): string | undefined {
+  return more.length === 0 && /^-(l?c|Command)$/.test(option) && /sh(ell)?(\.exe)?$/.test(program) ? script : undefined;
 }

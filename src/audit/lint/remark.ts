@@ -1,6 +1,6 @@
 /** What the lint says of one place in a file. */
 import type { Span } from '../../host/rules/text';
-import type { Rule } from '../../model/rules';
+import { type Rule, STANCES } from '../../model/rules';
 import type { Entry, RuleList } from '../lists/list';
 
 export interface Remark {
@@ -40,9 +40,7 @@ export function rulesOf(entries: Entry[]): Rule[] {
   );
 }
 
-const STRICTNESS = { allow: 0, ask: 1, deny: 2 };
-
 export function beats(a: Entry, b: Entry): boolean {
   const lead = (a.priority ?? 0) - (b.priority ?? 0);
-  return lead === 0 ? STRICTNESS[a.stance] > STRICTNESS[b.stance] : lead > 0 && a.stance !== b.stance;
+  return lead === 0 ? STANCES.indexOf(a.stance) > STANCES.indexOf(b.stance) : lead > 0 && a.stance !== b.stance;
 }

@@ -7,6 +7,7 @@ import {
   addEntries,
   addSwitch,
   commandGlob,
+  deadEntry,
   emptyList,
   type Meaning,
   pattern,
@@ -57,10 +58,7 @@ export function readClaude(tree: Node, inHome: boolean): RuleList {
 }
 
 function meaningOf(text: string, span: Span, list: RuleList, inHome: boolean): Meaning {
-  const dead = (message: string, instead?: string): Meaning => {
-    list.problems.push({ ...span, message, replacement: JSON.stringify(instead) });
-    return {};
-  };
+  const dead = (message: string, instead?: string): Meaning => deadEntry(list, span, message, instead);
   const call = splitCall(text);
   if (!call) return dead('Claude Code cannot read this rule. The form is Tool or Tool(pattern).');
   const { name, argument } = call;

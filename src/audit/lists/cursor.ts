@@ -5,6 +5,7 @@ import {
   addSwitch,
   commandGlob,
   commandPrefix,
+  deadEntry,
   emptyList,
   type Meaning,
   pattern,
@@ -24,8 +25,7 @@ export function readCursor(tree: Node): RuleList {
       if (name === 'Read' || name === 'Write') return pattern(name === 'Read' ? 'read' : 'write', argument);
       if (name === 'WebFetch') return pattern('connect', argument);
       if (name === 'Mcp') return mcpTool(argument);
-      list.problems.push({ ...span, message: 'Cursor knows Shell(…), Read(…), Write(…), WebFetch(…) and Mcp(…).' });
-      return {};
+      return deadEntry(list, span, 'Cursor knows Shell(…), Read(…), Write(…), WebFetch(…) and Mcp(…).');
     });
   }
   addSwitch(

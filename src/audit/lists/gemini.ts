@@ -7,6 +7,7 @@ import {
   addEntries,
   addSwitch,
   commandPrefix,
+  deadEntry,
   emptyList,
   type Meaning,
   pattern,
@@ -82,8 +83,7 @@ function commandRegex(source: string, span: Span, list: RuleList, expressions: E
       JSON.stringify({ command }),
     );
   } catch (error) {
-    list.problems.push({ ...span, message: `This never matches. ${(error as Error).message}.` });
-    return {};
+    return deadEntry(list, span, `This never matches. ${(error as Error).message}.`);
   }
 }
 

@@ -108,6 +108,12 @@ export function addEntries(
   }
 }
 
+/** Reports an entry that its tool never applies, with what was probably meant. */
+export function deadEntry(list: RuleList, span: Span, message: string, instead?: string): Meaning {
+  list.problems.push({ ...span, message, replacement: JSON.stringify(instead) });
+  return {};
+}
+
 export function addSwitch(
   list: RuleList,
   node: Node | undefined,

@@ -2,7 +2,7 @@
 import type { Node } from 'jsonc-parser';
 import { propertiesOf, type Span, spanOf } from '../../host/rules/text';
 import { Expressions } from './expressions';
-import { addSwitch, commandPrefix, emptyList, type Meaning, pattern, type RuleList, valueAt } from './list';
+import { addSwitch, commandPrefix, deadEntry, emptyList, type Meaning, pattern, type RuleList, valueAt } from './list';
 
 /** VS Code's built-in rules ask about these programs, and about these options, unless a setting overrides them. */
 const HELD_PROGRAMS = /^(rm|rmdir|del|dd|kill|curl|wget|chmod|chown|jq|xargs|eval)\b/;
@@ -56,10 +56,7 @@ export function readVsCode(root: Node): RuleList {
 }
 
 function command(key: string, span: Span, list: RuleList, expressions: Expressions): Meaning {
-  const dead = (message: string, instead?: string): Meaning => {
-    list.problems.push({ ...span, message, replacement: JSON.stringify(instead) });
-    return {};
-  };
+  const dead = (message: string, instead?: string): Meaning => deadEntry(list, span, message, instead);
   const [, source, flags = ''] = /^\/(.+)\/([dgimsuvy]*)$/.exec(key) ?? [];
   if (source === undefined) {
     if (key.startsWith('/^'))

@@ -13,7 +13,7 @@ import {
 } from '../../agents/connect/plan';
 import { causeOf } from '../../host/errors';
 import { type Confirmation, showDialog } from '../menu';
-import { inert } from '../text';
+import { inert, listOf } from '../text';
 
 const SCHEME = 'scopegate-connect';
 const READ_FIRST = 'Read the Change';
@@ -28,9 +28,6 @@ const WORDING = {
     effect: 'Scopegate cannot hold the edits of an agent that is not connected, nor its work outside the editor.',
   },
 };
-
-/** Made on use, since the first formatter loads locale data, which would slow activation. */
-const listOf = (names: string[]): string => new Intl.ListFormat('en').format(names);
 
 export class Connecting implements vscode.Disposable {
   private shown = { text: '', count: 0 };
@@ -50,17 +47,15 @@ export class Connecting implements vscode.Disposable {
     const changes = plans.flatMap((plan) => plan.changes);
     const preview = await this.show(changes.map(diffOf).join('\n'), `${verb} agents.diff`);
     const message = `${verb} ${listOf(plans.map(({ agent }) => agent.name))}?`;
-    const detail = `${effect} This changes, as shown:\n\n${changes.map(({ path }) => inert(path)).join('\n')}`;
+    const detail = `${effect} The open tab shows the change to:\n\n${changes.map(({ path }) => inert(path)).join('\n')}`;
     const agreed = await agrees({ message, detail, button: verb });
     await close(preview);
     if (!agreed) return [];
 
     const done = plans.filter(tryToCarryOut).map(({ agent }) => agent);
     if (done.length === 0) return [];
-    const next =
-      direction === 'connect'
-        ? ['Restart any that is running.', ...done.map(({ connection }) => connection.afterwards)]
-        : [];
+    const restart = done.length > 1 ? 'Restart those that are running.' : 'Restart it if it is running.';
+    const next = direction === 'connect' ? [restart, ...done.map(({ connection }) => connection.afterwards)] : [];
     const news = [`${verb}ed ${listOf(done.map(({ name }) => name))}.`, ...next];
     void vscode.window.showInformationMessage(news.filter(Boolean).join(' '));
     return done;

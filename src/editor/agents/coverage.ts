@@ -3,7 +3,10 @@ import * as vscode from 'vscode';
 import type { Obstacle } from '../../agents/connect/connection';
 import { type AgentCoverage, coverageOfAgents, describeCoverage } from '../../agents/connect/coverage';
 import { coverageOfEditor, noteEditorHooks } from '../../agents/connect/editor-hooks';
+import { lastHeard } from '../../agents/connect/heard';
 import { machineOf } from '../../agents/connect/plan';
+import type { Controls } from '../../gate/controls';
+import { stateFolder } from '../../host/scope';
 import type { Coverage } from '../../model/panel';
 import type { Log } from '../log';
 import { workspaceRoots } from '../workspace';
@@ -17,6 +20,8 @@ const SWITCHES = ['chat.useHooks', 'chat.plugins.enabled'];
 
 export class CoverageWatch implements vscode.Disposable {
   rows: Coverage[] = [];
+  /** The agents that are gated, but had not called their hook at the last check. */
+  private unheard: string[] = [];
   private checkedAt = 0;
   /** Once asked for, it stays so: a quicker check must not overrule what the agent's own program said. */
   private thorough = false;
@@ -25,11 +30,15 @@ export class CoverageWatch implements vscode.Disposable {
   readonly onChange = this.changes.event;
   private readonly listeners: vscode.Disposable;
 
-  constructor(private readonly log: Log) {
+  constructor(
+    controls: Controls,
+    private readonly log: Log,
+  ) {
     const timer = setTimeout(() => this.refresh(), FIRST_CHECK);
     this.listeners = vscode.Disposable.from(
       this.changes,
       new vscode.Disposable(() => clearTimeout(timer)),
+      new vscode.Disposable(controls.onChange((topic) => topic === 'sessions' && this.lookForFirstCall())),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.refresh()),
       vscode.workspace.onDidChangeConfiguration(
         (change) => SWITCHES.some((setting) => change.affectsConfiguration(setting)) && this.refresh(),
@@ -53,11 +62,18 @@ export class CoverageWatch implements vscode.Disposable {
     return this.checking;
   }
 
+  private lookForFirstCall(): void {
+    if (!this.unheard.some((id) => lastHeard(stateFolder(process.env), id))) return;
+    this.unheard = [];
+    void this.refresh();
+  }
+
   private async check(): Promise<void> {
     const machine = machineOf(process.env, workspaceRoots());
     noteEditorHooks(machine, editorObstacle());
     const found = await Promise.all([coverageOfEditor(machine), coverageOfAgents(machine, this.thorough)]);
     this.rows = found.flat().map(rowOf);
+    this.unheard = found.flat().flatMap(({ id, edits, lastCall }) => (edits === 'gated' && !lastCall ? id : []));
     this.changes.fire();
   }
 }

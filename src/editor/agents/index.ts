@@ -12,8 +12,8 @@ export class Agents implements vscode.Disposable {
   private readonly parts: vscode.Disposable;
 
   constructor(context: vscode.ExtensionContext, controls: Controls, log: Log, showInPanel: () => Promise<void>) {
-    this.coverage = new CoverageWatch(log);
-    const prompts = new OwnPrompts(context.globalState, controls, log);
+    this.coverage = new CoverageWatch(controls, log);
+    const prompts = new OwnPrompts(context.globalState, log);
     const connecting = new Connecting();
     this.parts = vscode.Disposable.from(this.coverage, prompts, connecting);
     this.commands = {

@@ -3,12 +3,12 @@ import * as vscode from 'vscode';
 import { AGENTS } from '../../agents';
 import type { Agent } from '../../agents/agent';
 import { lastHeard } from '../../agents/connect/heard';
-import type { Controls } from '../../gate/controls';
 import { stateFolder } from '../../host/scope';
 import type { Log } from '../log';
 import { confirm } from '../menu';
+import { isOn, SKIP_PROMPTS } from '../settings';
+import { listOf } from '../text';
 
-const SETTING = 'scopegate.skipAgentPrompts';
 const OFFERED = 'offered.skipAgentPrompts';
 const [KEEP, SKIP] = ['Keep Their Prompts', 'Skip Them…'];
 /** In milliseconds. */
@@ -19,33 +19,17 @@ const CONFIRMATION = {
   detail:
     'This loosens those agents. What Scopegate finds in scope, such as edits in the workspace, tests and builds, will ' +
     'run without their asking you, even where they would ask to leave their own sandbox. All else is still held here.' +
-    `\n\nThe setting is ${SETTING}.`,
+    `\n\nThe setting is ${SKIP_PROMPTS}.`,
   button: 'Skip Their Prompts',
 };
 
-/** Its scope is `machine`, so the editor never takes it from a workspace. */
-const isOn = (): boolean => vscode.workspace.getConfiguration().get(SETTING) === true;
-
 export class OwnPrompts implements vscode.Disposable {
-  private readonly listener: vscode.Disposable;
   private readonly timer: NodeJS.Timeout;
 
   constructor(
     private readonly memory: vscode.Memento,
-    controls: Controls,
     log: Log,
   ) {
-    const follow = (): void => {
-      try {
-        controls.setSkippingPrompts(isOn());
-      } catch (error) {
-        log.tell(error);
-      }
-    };
-    follow();
-    this.listener = vscode.workspace.onDidChangeConfiguration(
-      (change) => change.affectsConfiguration(SETTING) && follow(),
-    );
     // Those that have worked before this start, so that the offer interrupts nothing.
     const known = AGENTS.filter(({ id }) => lastHeard(stateFolder(process.env), id));
     this.timer = setTimeout(() => this.offerFor(known).catch(log.tell), OFFER_AFTER_START);
@@ -53,18 +37,16 @@ export class OwnPrompts implements vscode.Disposable {
 
   dispose(): void {
     clearTimeout(this.timer);
-    this.listener.dispose();
   }
 
   async offerFor(agents: Agent[]): Promise<void> {
     const names = agents.filter(({ hook }) => hook?.takesApproval).map(({ name }) => name);
-    if (names.length === 0 || isOn() || this.memory.get(OFFERED)) return;
+    if (names.length === 0 || isOn(SKIP_PROMPTS) || this.memory.get(OFFERED)) return;
     await this.memory.update(OFFERED, true);
-    const who = new Intl.ListFormat('en').format(names);
-    const offer = `${who} may still ask you about work that Scopegate finds in scope. Skipping those prompts is quieter, but looser.`;
+    const offer = `${listOf(names)} may still ask you about work that Scopegate finds in scope. Skipping those prompts is quieter, but looser.`;
     // An agent can press a notification's first button.
     if ((await vscode.window.showInformationMessage(offer, KEEP, SKIP)) !== SKIP) return;
     if (await confirm(CONFIRMATION, KEEP))
-      await vscode.workspace.getConfiguration().update(SETTING, true, vscode.ConfigurationTarget.Global);
+      await vscode.workspace.getConfiguration().update(SKIP_PROMPTS, true, vscode.ConfigurationTarget.Global);
   }
 }

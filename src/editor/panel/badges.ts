@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import type { Badge } from '../../history/badges';
 import { agentName } from '../../model/narration';
+import { asInExplorer } from '../workspace';
 
 export class Badges implements vscode.FileDecorationProvider {
   private readonly changed = new vscode.EventEmitter<undefined>();
@@ -9,7 +10,8 @@ export class Badges implements vscode.FileDecorationProvider {
   private tooltips = new Map<string, string>();
 
   set(badges: Badge[]): void {
-    const tooltips = new Map(badges.map((badge) => [vscode.Uri.file(badge.path).fsPath, tooltipOf(badge)]));
+    const shown = asInExplorer();
+    const tooltips = new Map(badges.map((badge) => [shown(badge.path), tooltipOf(badge)]));
     const isSame =
       tooltips.size === this.tooltips.size && [...tooltips].every(([path, text]) => this.tooltips.get(path) === text);
     this.tooltips = tooltips;

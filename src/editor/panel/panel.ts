@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { Controls } from '../../gate/controls';
 import { HistoryClient } from '../../history/client';
 import { Layout } from '../../history/layout';
+import { realPath } from '../../host/scope';
 import type { Handlers } from '../../model/calls';
 import { count } from '../../model/narration';
 import type { Coverage, PanelCalls, PanelState } from '../../model/panel';
@@ -11,13 +12,13 @@ import type { Problem } from '../../model/timeline';
 import { showWalkthrough } from '../first-run';
 import { lock, unlock } from '../locks';
 import { changeMode, describeMode } from '../modes';
-import { answer } from '../questions/answers';
+import { answer, QUESTION_GONE } from '../questions/answers';
 import { showEdit } from '../questions/edit-diff';
+import { noteOwnWrites } from '../seen-changes';
 import { editTask, limitTo } from '../tasks';
-import { selectedFiles, workspaceRoots } from '../workspace';
+import { realRoots, selectedFiles } from '../workspace';
 import { Badges } from './badges';
 import { registerSavedCopies, showChanges } from './diffs';
-import { shownPath, storedPath } from './real-paths';
 import { deleteSession, exportSession, verifyHistory } from './session-commands';
 import { PANEL_VIEW, PanelView } from './view';
 
@@ -32,7 +33,7 @@ export interface PanelOptions {
   stateFolder: string;
   onError(error: unknown): void;
   /** Asked again whenever `controls` reports a change, and on `refresh`. */
-  coverage?(): Coverage[];
+  coverage(): Coverage[];
 }
 
 export class Panel {
@@ -41,7 +42,7 @@ export class Panel {
   private readonly badges = new Badges();
   private problems: Problem[] = [];
   private fault: string | undefined;
-  private checking = false;
+  private checking: Promise<unknown> = Promise.resolve();
 
   constructor(
     context: vscode.ExtensionContext,
@@ -51,7 +52,7 @@ export class Panel {
     const worker = context.asAbsolutePath('dist/history-worker.js');
     this.history = new HistoryClient(worker, stateFolder, () => this.onHistoryChange());
     this.view = new PanelView(vscode.Uri.joinPath(context.extensionUri, 'dist/panel'), this.handlers(), {
-      onLoading: () => this.history.warmUp(workspaceRoots().map(storedPath)),
+      onLoading: () => this.history.warmUp(realRoots()),
       onShown: () => setTimeout(() => this.check().catch(onError), CHECK_AFTER_SHOWING),
     });
     const timers = [
@@ -77,8 +78,8 @@ export class Panel {
   }
 
   /** Focus goes to the card, never to one of its buttons. */
-  reveal(question?: string): Promise<void> {
-    return this.view.show(question ? { type: 'show-question', id: question } : undefined);
+  reveal(question: string): Promise<void> {
+    return this.view.show({ type: 'show-question', id: question });
   }
 
   revealCoverage(): Promise<void> {
@@ -105,9 +106,9 @@ export class Panel {
       questions: controls.questions(),
       live: controls.sessions(),
       mode: { kind: mode.kind, ...describeMode(mode) },
-      coverage: coverage?.() ?? [],
+      coverage: coverage(),
       locks: controls.locks(),
-      roots: workspaceRoots().map(storedPath),
+      roots: realRoots(),
       problems: this.problems,
       fault: this.fault,
     };
@@ -118,7 +119,7 @@ export class Panel {
     const { call } = this.history;
     const withQuestion = async (id: string, use: (question: Question) => unknown): Promise<void> => {
       const question = controls.questions().find((each) => each.id === id);
-      if (!question) throw new Error('That question has already been answered, or its agent has gone.');
+      if (!question) throw new Error(QUESTION_GONE);
       await use(question);
     };
     return {
@@ -128,7 +129,11 @@ export class Panel {
       search: (...args) => call('search', ...args),
       agents: () => call('agents'),
       previewUndo: (...args) => call('previewUndo', ...args),
-      undo: (...args) => call('undo', ...args),
+      undo: async (...args) => {
+        const outcome = await call('undo', ...args);
+        noteOwnWrites(...outcome.done.flatMap(({ path, folder }) => (folder ? [] : path)));
+        return outcome;
+      },
       state: () => this.state(),
       answer: (id, given) => withQuestion(id, (question) => answer(controls, question, given)),
       showHeldEdit: (id) => withQuestion(id, showEdit),
@@ -147,8 +152,7 @@ export class Panel {
       },
       unlock: (path) => unlock(controls, [vscode.Uri.file(path)]),
       remedy: async (command) => {
-        if (coverage?.().some(({ remedy }) => remedy?.command === command))
-          await vscode.commands.executeCommand(command);
+        if (coverage().some(({ remedy }) => remedy?.command === command)) await vscode.commands.executeCommand(command);
       },
       showChanges,
       exportSession: (session) => exportSession(this.history, session),
@@ -168,10 +172,9 @@ export class Panel {
   }
 
   private async updateBadges(): Promise<void> {
-    const roots = workspaceRoots();
+    const roots = realRoots();
     const wanted = roots.length > 0 && vscode.workspace.getConfiguration('scopegate.history').get('badges', true);
-    const badges = wanted ? await this.history.call('badges', roots.map(storedPath)) : [];
-    this.badges.set(badges.map(shownPath(roots)));
+    this.badges.set(wanted ? await this.history.call('badges', roots) : []);
   }
 
   private async tidy(): Promise<void> {
@@ -184,25 +187,21 @@ export class Panel {
     await this.check();
   }
 
+  /** One at a time. One that is under way may have read a session that has been deleted since. */
   private async check(): Promise<void> {
-    if (this.checking) return;
-    this.checking = true;
-    try {
-      this.problems = (await this.history.call('verify', 'quick')).problems;
-      this.refresh();
-    } finally {
-      this.checking = false;
-    }
+    const verifying = this.checking.then(() => this.history.call('verify', 'quick'));
+    this.checking = verifying.catch(() => {});
+    this.problems = (await verifying).problems;
+    this.refresh();
   }
 
   private async verify(): Promise<void> {
-    const problems = await verifyHistory(this.history);
-    this.problems = problems;
+    this.problems = await verifyHistory(this.history);
     this.refresh();
-    if (problems.length > 0) await this.view.show();
+    if (this.problems.length > 0) await this.view.show();
   }
 
   private async showChangesTo([file]: vscode.Uri[]): Promise<void> {
-    if (file) await this.view.show({ type: 'show-changes-to', path: storedPath(file.fsPath) });
+    if (file) await this.view.show({ type: 'show-changes-to', path: realPath(file.fsPath) });
   }
 }

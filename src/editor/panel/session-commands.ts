@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { HistoryClient } from '../../history/client';
 import { count } from '../../model/narration';
 import type { Problem } from '../../model/timeline';
+import { noteOwnWrites } from '../seen-changes';
 
 const FORMATS = [
   { label: 'Markdown', description: 'A summary for a pull request', format: 'markdown', extension: 'md' },
@@ -17,6 +18,7 @@ export async function exportSession(history: HistoryClient, session: string): Pr
   const file = await vscode.window.showSaveDialog({ defaultUri, title: 'Export the session' });
   if (!file) return;
   await history.call('export', session, chosen.format, file.fsPath);
+  noteOwnWrites(file.fsPath);
   await vscode.commands.executeCommand('vscode.open', file);
 }
 

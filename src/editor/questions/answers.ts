@@ -8,6 +8,8 @@ import { inert } from '../text';
 import { editsOf, showEdit } from './edit-diff';
 import { consequences, fullText, headline } from './wording';
 
+export const QUESTION_GONE = 'That question has already been answered, or its agent has gone.';
+
 export interface Answering {
   controls: Controls;
   showDetails(question: Question): unknown;
@@ -15,7 +17,7 @@ export interface Answering {
 
 export function answer(controls: Controls, question: Question, given: Answer): void {
   if (controls.answer(question.id, given)) return;
-  void vscode.window.showInformationMessage('That question has already been answered, or its agent has gone.');
+  void vscode.window.showInformationMessage(QUESTION_GONE);
 }
 
 /** Asks which one first, if there are several. */

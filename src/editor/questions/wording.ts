@@ -30,8 +30,21 @@ function request(action: Action, workspace: string[]): [verb: string, subject: s
 /** The most pressing first. */
 function reasons({ changes, anotherRoute, findings, cannotUndo }: Question): string[] {
   const changed = changes?.length ? ['Changed since you allowed it:', ...changes] : [];
-  const all = [...changed, anotherRoute, ...findings.map((finding) => finding.message), cannotUndo];
+  const all = [
+    ...changed,
+    anotherRoute,
+    ...withoutRepeats([...new Set(findings.map(({ message }) => message))]),
+    cannotUndo,
+  ];
   return [...new Set(all.filter((reason) => reason !== undefined))];
+}
+
+/** Findings about one effect each start by saying what it is, and once is enough. */
+function withoutRepeats(messages: string[]): string[] {
+  return messages.map((message, index) => {
+    const opening = /^.+?\. /s.exec(message)?.[0];
+    return opening && messages[index - 1]?.startsWith(opening) ? message.slice(opening.length) : message;
+  });
 }
 
 /** Cline wants to run “rm -rf ../other” */

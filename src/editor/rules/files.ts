@@ -5,6 +5,7 @@ import { realPath, scopeFor } from '../../host/scope';
 import { count } from '../../model/narration';
 import { nameOf, parentOf } from '../../model/paths';
 import type { Log } from '../log';
+import { noteOwnWrites } from '../seen-changes';
 import { inert, inertLine } from '../text';
 import { workspaceRoots } from '../workspace';
 
@@ -110,6 +111,11 @@ export function currentRules(options: { remember?: boolean } = {}): LoadedRules[
 
 export function nameFor(file: string): string {
   return vscode.workspace.asRelativePath(file);
+}
+
+export async function showWritten(file: string): Promise<void> {
+  noteOwnWrites(file);
+  await showFile(file);
 }
 
 export function showFile(file: string, selection?: vscode.Range): Thenable<unknown> {

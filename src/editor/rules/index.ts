@@ -12,7 +12,7 @@ import type { Log } from '../log';
 import { showMenu } from '../menu';
 import { inert } from '../text';
 import { Auditor } from './auditor';
-import { currentRules, nameFor, RulesFiles, showFile } from './files';
+import { currentRules, nameFor, RulesFiles, showFile, showWritten } from './files';
 import { inFolder, requireTrust, withProgress } from './folders';
 import { Offers } from './offers';
 import { Problems } from './problems';
@@ -104,8 +104,9 @@ export class Rules implements vscode.Disposable {
   /** A file that is there is only opened. */
   private async create(root: string): Promise<void> {
     const file = childOf(root, WORKSPACE_RULES);
-    if (!existsSync(file)) await this.auditor.text(['rules', 'init', '--workspace', root]);
-    await showFile(file);
+    if (existsSync(file)) return void (await showFile(file));
+    await this.auditor.text(['rules', 'init', '--workspace', root]);
+    await showWritten(file);
   }
 
   private async review(): Promise<void> {

@@ -14,7 +14,7 @@ import { confirm, showMenu } from '../menu';
 import { inert, inertLine } from '../text';
 import { workspaceRoots } from '../workspace';
 import type { Auditor } from './auditor';
-import { showFile } from './files';
+import { showWritten } from './files';
 import { requireTrust, withProgress } from './folders';
 import type { Sheets } from './sheet';
 
@@ -109,11 +109,10 @@ export class Offers implements vscode.Disposable {
     const proposals = offer.proposals.filter((_, index) => pressed?.ticked.includes(index));
     const file = saveOffer({ ...offer, proposals }, to, stateFolder(process.env));
     for (const { title } of proposals) this.parts.log.channel.info(`You saved: ${inertLine(title, 400)}`);
-    if (file) await showFile(file);
-    else
-      void vscode.window.showInformationMessage(
-        `Saved ${count(proposals.length, 'grant')}. “Manage Grants” takes any back.`,
-      );
+    if (file) return showWritten(file);
+    void vscode.window.showInformationMessage(
+      `Saved ${count(proposals.length, 'grant')}. “Manage Grants” takes any back.`,
+    );
   }
 
   private async offerReplay(root: string): Promise<void> {

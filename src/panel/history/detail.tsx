@@ -35,7 +35,7 @@ export function Detail({ row, roots }: { row: ActionRow; roots: string[] }): VNo
   const { action } = judged;
   const { findings, effects, score, omitted } = rechecks.at(-1)?.verdict ?? judged.verdict;
   const command = action.kind === 'command' ? action.command : undefined;
-  const held = findings.filter((finding) => finding.score >= ASK_FROM);
+  const blamed = findings.flatMap(({ score, effect = -1 }) => (score >= ASK_FROM && effects[effect]) || []);
   const told = [...new Set(worthTelling(effects).map((effect) => effectText(effect, roots)))];
   const facts = [
     formatTime(new Date(judged.time), 'second'),
@@ -46,17 +46,7 @@ export function Detail({ row, roots }: { row: ActionRow; roots: string[] }): VNo
   const ran = decision !== undefined && decision.outcome !== 'refused';
   return (
     <div class="detail">
-      <Code
-        text={actionText(action, roots)}
-        marks={
-          command
-            ? offendingSpans(
-                command,
-                held.map(({ effect }) => effects[effect ?? -1]),
-              )
-            : []
-        }
-      />
+      <Code text={actionText(action, roots, effects)} marks={offendingSpans(command, blamed)} />
       <div>
         <p>
           <strong>{decisionText(decision)}</strong>

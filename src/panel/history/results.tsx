@@ -1,4 +1,4 @@
-/** The actions and prompts that match a search, newest first. They show as they are found. */
+/** The actions and prompts that match a search. They show as they are found. */
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { agentName, count } from '../../model/narration';

@@ -41,7 +41,7 @@ export function Session({ summary, state, ready, isLatest }: Props & { isLatest:
         </span>
       </span>
       {title && (
-        <span class="clip">
+        <span class="clip when-folded">
           <Text>{title}</Text>
         </span>
       )}

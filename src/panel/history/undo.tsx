@@ -108,7 +108,8 @@ export function UndoBox({ target, roots, onClose }: Props & { onClose(): void })
                 setConsent(ticked ? [...consent, step.path] : consent.filter((path) => path !== step.path))
               }
             >
-              {stepText(step)} <span class="muted">{step.conflict}</span>
+              {stepText(step)}
+              <span class="muted stack">{step.conflict}</span>
             </Check>
           )}
         </Some>

@@ -42,7 +42,7 @@ export function Answers({ question, place }: { question: Question; place: number
       </div>
       <button type="button" class="link" aria-expanded={more} onClick={() => setMore(!more)}>
         <Icon name={more ? 'chevron-down' : 'chevron-right'} />
-        {covers.length > 0 ? 'Always allow, or add a note' : 'More answers'}
+        {moreLabel(question)}
       </button>
       {more && (
         <div class="more-answers">
@@ -119,6 +119,11 @@ export function Answers({ question, place }: { question: Question; place: number
       )}
     </>
   );
+}
+
+function moreLabel({ taskAdditions, choices }: Question): string {
+  if (taskAdditions) return 'Widen the task, or add a note';
+  return choices.length > 0 ? 'Always allow, or add a note' : 'More answers';
 }
 
 /** False for a moment after the card appears, and after it moves up into another's place. */

@@ -1,6 +1,7 @@
 /** One waiting question: who, what, why it was held, and the answers. */
 import type { VNode } from 'preact';
 import type { Action } from '../../model/action';
+import type { Effect } from '../../model/effect';
 import { actionText } from '../../model/narration';
 import type { Question } from '../../model/question';
 import { FindingView, offendingSpans } from '../finding';
@@ -17,12 +18,7 @@ export function cardId(question: string): string {
 export function Card({ question, place }: { question: Question; place: number }): VNode {
   const { id, asker, action, workspace, findings, score, changes, anotherRoute, cannotUndo } = question;
   const command = action.kind === 'command' ? action.command : undefined;
-  const marks = command
-    ? offendingSpans(
-        command,
-        findings.map((finding) => finding.effect),
-      )
-    : [];
+  const blamed = findings.flatMap(({ effect }) => effect ?? []);
   return (
     <article class="card" id={cardId(id)} tabIndex={-1} aria-labelledby={`${cardId(id)}-title`}>
       <header>
@@ -36,7 +32,7 @@ export function Card({ question, place }: { question: Question; place: number })
           Score {score}
         </span>
       </header>
-      <Code text={subjectOf(action, workspace)} marks={marks} />
+      <Code text={subjectOf(action, workspace, blamed)} marks={offendingSpans(command, blamed)} />
       {command && action.cwd !== workspace[0] && (
         <p class="muted">
           In{' '}
@@ -83,11 +79,11 @@ export function Card({ question, place }: { question: Question; place: number })
   );
 }
 
-function subjectOf(action: Action, roots: string[]): string {
+function subjectOf(action: Action, roots: string[], effects: Effect[]): string {
   if (action.kind === 'tool')
     return actionText({ ...action, input: JSON.stringify(action.input, null, 2) ?? '' }, roots);
   if (action.kind !== 'file') return actionText(action, roots);
-  return action.files.map((file) => actionText({ ...action, files: [file] }, roots)).join('\n');
+  return action.files.map((file) => actionText({ ...action, files: [file] }, roots, effects)).join('\n');
 }
 
 function Deadline({ question: { deadline, waiting } }: { question: Question }): VNode {

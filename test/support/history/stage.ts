@@ -1,5 +1,6 @@
 /** A throwaway home in which commands are judged, saved, really run and recorded, as the gate does it. */
 import { spawnSync } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
 import { judge } from '../../../src/gate/judge';
 import { oldestFirst } from '../../../src/history/chain';
@@ -36,6 +37,8 @@ export function createStage(extras: Extras = {}) {
   async function release(command: string) {
     const { id, verdict } = judged(command);
     const problem = await log.snapshot(id, verdict.effects);
+    // A file's time is coarse, so one that the test has just written would seem to be the command's doing.
+    await sleep(15);
     log.record({ type: 'decision', of: id, outcome: 'released', by: verdict.decision === 'allow' ? 'rules' : 'user' });
     return { id, problem };
   }
