@@ -21,7 +21,7 @@ export function deviceAt(trace: Trace, path: string, stdin: Stream): Stream | un
 export function contentOf(trace: Trace, path: string): Stream {
   const node = trace.plan.disk.nodeAt(path);
   const stored = node ? node.from?.path : path;
-  const files: Stream = { text: '', files: stored === undefined ? [path] : [path, stored] };
+  const files: Stream = { text: '', files: stored === undefined || stored === path ? [path] : [path, stored] };
   const content = node?.content;
   if (content) {
     return Object.assign(

@@ -1,6 +1,8 @@
 /** The effects of an agent's own file tools. */
+
 import { posix } from 'node:path';
 import type { FileOperation } from '../model/action';
+import { withHome } from '../model/paths';
 import { NOTHING, type Stream } from '../shell/text';
 import { Files } from './files';
 import { resolvePath } from './resolve';
@@ -22,7 +24,7 @@ export function applyFileOperation(trace: Trace, cwd: string, operation: FileOpe
 
 /** Some tools expand a tilde, and some take `..` off before they follow links. */
 function readingsOf({ scope }: Trace, path: string): string[] {
-  const expanded = path.replace(/^~(?=[/\\]|$)/, () => scope.home);
+  const expanded = withHome(path, scope.home);
   return /(^|\/)\.\.\//.test(expanded) ? [...new Set([expanded, posix.normalize(expanded)])] : [expanded];
 }
 

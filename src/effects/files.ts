@@ -4,7 +4,7 @@ import type { Unsaved } from '../model/facts';
 import { childOf, parentOf, upFrom } from '../model/paths';
 import { derived, joined } from '../shell/streams';
 import { reportValue } from '../shell/system';
-import { NOTHING, type Stream, showText, UNKNOWN } from '../shell/text';
+import { ANY_TEXT, NOTHING, type Stream, showText, UNKNOWN } from '../shell/text';
 import type { ReadOptions, WriteOptions } from './call';
 import { connect } from './connections';
 import { contentOf, deviceAt } from './contents';
@@ -21,7 +21,6 @@ export interface Writing extends WriteOptions {
 
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]+)\//;
 const FILE = { type: 'file' } as const;
-const ANY_TEXT: Stream = { text: UNKNOWN };
 
 /** Tells apart writes whose content is not known, for as long as this process judges. */
 let versions = 0;

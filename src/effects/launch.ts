@@ -40,7 +40,7 @@ export function launch(call: ProgramCall): Stream {
     return derived([stdin, ...flows]);
   }
   const isPath = /[/\\]/.test(word) && !isInstalled(call, word);
-  const printed = isPath ? runFileOnce(call, word) : runByName(call);
+  const printed = followOnce(call, () => (isPath ? runFile(call, word) : runByName(call)));
   if (!printed) return derived([stdin, ...flows]);
   if (flows.length === 0 || printed === NOTHING) return printed;
   return Object.assign(
@@ -80,14 +80,16 @@ function plantedProgram(call: ProgramCall): string | undefined {
   return path !== undefined && isAgentWritten(call, path) ? path : undefined;
 }
 
-/** The branches and loops of a project's script may start another one many times in the very same way. */
-function runFileOnce(call: ProgramCall, word: string): Stream | undefined {
-  const { origin, followed } = call.trace;
-  if (!origin.inProjectCode) return runFile(call, word);
-  const { argv, cwd, env } = call.command;
-  const key = JSON.stringify([origin.span, origin.via, argv, cwd, env]);
-  const printed = followed.get(key) ?? runFile(call, word);
-  if (printed) followed.set(key, printed);
+/** The branches and loops of a project's script may start another script or task many times in the very same way. */
+function followOnce({ trace, command, name }: ProgramCall, start: () => Stream | undefined): Stream | undefined {
+  const { origin, followed, entered } = trace;
+  if (!origin.inProjectCode) return start();
+  const { argv, cwd, env, stdin } = command;
+  const keyOf = (): string => JSON.stringify([origin.span, origin.via, argv, cwd, env, stdin.text, stdin.files]);
+  const earlier = followed.get(name)?.get(keyOf());
+  if (earlier) return earlier;
+  const printed = start();
+  if (printed && trace.entered > entered) followed.set(name, (followed.get(name) ?? new Map()).set(keyOf(), printed));
   return printed;
 }
 

@@ -1,5 +1,7 @@
 /** Turns a word into the real paths that it may name, as the system would: through links and `..`. */
+
 import { posix } from 'node:path';
+import { LIMITS } from '../model/limits';
 import { childOf, isAbsolute, parentOf, rootOf } from '../model/paths';
 import { glob } from '../shell/glob';
 import { escapePattern } from '../shell/pattern';
@@ -17,10 +19,9 @@ export interface Target {
   ending?: string;
 }
 
-const MOST_LINKS = 40;
 const LONGEST_PATH = 4096;
 /** These mean something else in each process, so the links that this one sees there say nothing. */
-const PER_PROCESS = /^\/(dev\/(fd|std(in|out|err))|proc\/(self|thread-self))$/;
+const PER_PROCESS = /^\/(dev\/std(in|out|err)$|(dev\/fd|proc\/(thread-)?self)(\/|$))/;
 const OWN_FOLDER = /^\/proc\/[^/\d]+(?:\/task\/[^/]+)?\/(cwd|root)$/;
 
 /** Undefined unless the word names exactly one path. */
@@ -65,7 +66,9 @@ function walk(
   itself: boolean,
 ): { path: string; throughLink: boolean } | undefined {
   const { platform } = trace.scope;
-  let path = rootOf(start, platform);
+  const { linkFree } = trace.plan.disk;
+  const folder = start.slice(0, start.lastIndexOf('/'));
+  let path = linkFree.has(folder) ? folder : rootOf(start, platform);
   const pending = start.slice(path.length).split('/').reverse();
   let links = 0;
   for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
@@ -76,15 +79,19 @@ function walk(
       continue;
     }
     const next = childOf(path, name);
+    if (linkFree.has(next)) {
+      path = next;
+      continue;
+    }
     const own = next.startsWith('/proc/') ? OWN_FOLDER.exec(next)?.[1] : undefined;
-    const isVirtual = PER_PROCESS.test(next) || /^\/(dev\/fd|proc\/(thread-)?self)\//.test(next);
-    const entry = isVirtual ? undefined : trace.facts.entry(next);
+    const entry = PER_PROCESS.test(next) ? undefined : trace.facts.entry(next);
     const target = own ? (own === 'cwd' ? cwd : '/') : entry?.type === 'link' ? entry.target : undefined;
     if (target === undefined || (itself && pending.length === 0)) {
       path = entry?.spelt ? childOf(path, entry.spelt) : next;
+      if (target === undefined && path === next) linkFree.add(path);
       continue;
     }
-    if (++links > MOST_LINKS || isWild(target) || target.includes(SOME_PATH)) return undefined;
+    if (++links > LIMITS.links || isWild(target) || target.includes(SOME_PATH)) return undefined;
     const root = isAbsolute(target) ? rootOf(target, platform) : '';
     if (root) path = root;
     pending.push(...target.slice(root.length).split('/').reverse());

@@ -89,7 +89,7 @@ export function followScript(call: ProgramCall, word: string, reader: Reader): S
   if ((isHidden && trace.plan.isFresh(path)) || call.args.some(isWild)) return work();
   return trace.revising(work, (effects) => {
     const hash = createHash('sha256')
-      .update(JSON.stringify(trace.scripts.slice(first)))
+      .update(JSON.stringify([...new Set(trace.scripts.slice(first))]))
       .digest('hex');
     return effects.map((effect) => grantedByHash(effect, { path: showText(path), hash }));
   });

@@ -1,6 +1,8 @@
 /** A call of an MCP tool, or of one that no adapter knows. Paths and hosts in its arguments are effects like any other. */
+
 import type { ToolAction } from '../model/action';
 import { LIMITS, TooLarge } from '../model/limits';
+import { withHome } from '../model/paths';
 import { UNKNOWN } from '../shell/text';
 import type { Call } from './call';
 import { callIn } from './program-call';
@@ -37,7 +39,7 @@ export function applyToolCall(trace: Trace, { server, tool, input, cwd }: ToolAc
     else if (key === 'command' || key === 'cmd') call.shell(text, { maybe: true });
     else if (/^file:\//i.test(value)) paths.push([key, pathOfUrl(value)]);
     else if (value !== '' && !text.includes('\n') && (PATH_KEY.test(key) || PLAIN_PATH.test(text))) {
-      paths.push([key, text.replace(/^~(?=\/|$)/, () => trace.scope.home)]);
+      paths.push([key, withHome(text, trace.scope.home)]);
     }
   }
   if (kind === 'send') {

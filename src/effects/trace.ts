@@ -19,8 +19,10 @@ export class Trace {
   readonly swept = new Set<string>();
   /** The text of each uncommitted script that was followed. */
   readonly scripts: string[] = [];
-  /** What project code printed, by the way it was started from other project code. */
-  readonly followed = new Map<string, Stream>();
+  /** What a script or task printed, by the program that project code started it with, and then by how it did. */
+  readonly followed = new Map<string, Map<string, Stream>>();
+  /** How many scripts and tasks have been entered. */
+  entered = 0;
   /** The scripts and tasks that are being followed. */
   private readonly following = new Set<string>();
   steps = 0;
@@ -75,6 +77,7 @@ export class Trace {
     if (this.following.has(key)) return undefined;
     const { origin } = this;
     this.following.add(key);
+    this.entered++;
     try {
       const inner = { ...origin, via: [...origin.via, step], inProjectCode: origin.inProjectCode || isProjectCode };
       return this.from(inner, () => this.nested(work));

@@ -9,33 +9,36 @@ export interface RecordedFact {
 }
 
 export interface Recording<Facts> {
-  /** Answers as the original does. */
+  /** Answers as the original did when it was first asked. */
   facts: Facts;
   /** Each distinct question so far, in a fixed order. */
   asked(): RecordedFact[];
 }
 
+type Answer = Omit<RecordedFact, 'digest'> & { answer: unknown };
 type Questions = Record<string, ((...args: unknown[]) => unknown) | undefined>;
 
 export function record<Facts extends object>(facts: Facts): Recording<Facts> {
-  const answers = new Map<string, { name: string; args: unknown[]; answer: unknown }>();
+  const answers: [key: string, answer: Answer][] = [];
   const recording: Questions = {};
   for (const [name, ask] of Object.entries(facts)) {
+    let given: Map<string, unknown> | undefined;
     recording[name] = (...args) => {
-      const answer = ask(...args);
       while (args.length > 0 && args.at(-1) === undefined) args.pop();
-      answers.set(
-        args.length === 1 && typeof args[0] === 'string' ? `${name} ${args[0]}` : `${name}${JSON.stringify(args)}`,
-        { name, args, answer },
-      );
+      const key = args.length === 1 && typeof args[0] === 'string' ? args[0] : `\0${JSON.stringify(args)}`;
+      given ??= new Map();
+      if (given.has(key)) return given.get(key);
+      const answer = ask(...args);
+      given.set(key, answer);
+      answers.push([`${name} ${key}`, { name, args, answer }]);
       return answer;
     };
   }
   return {
     facts: recording as Facts,
     asked: () =>
-      [...answers]
-        .sort(([a], [b]) => (a < b ? -1 : 1))
+      answers
+        .toSorted(([a], [b]) => (a < b ? -1 : 1))
         .map(([, { name, args, answer }]) => ({ name, args, digest: digestOf(answer) })),
   };
 }

@@ -9,6 +9,8 @@ export const LIMITS = {
   walkedFiles: 20_000,
   /** Entries looked at when a folder is searched for secret files. */
   searchedFiles: 300_000,
+  /** Links followed in one path, as in Linux. */
+  links: 40,
   /** Simple commands and expansions followed for one action. */
   steps: 50_000,
 } as const;

@@ -48,3 +48,8 @@ export function* upFrom(path: string): Generator<string> {
     if (parentOf(current) === current) return;
   }
 }
+
+/** Expands a leading tilde, as programs that are not shells do. */
+export function withHome(word: string, home: string): string {
+  return word.replace(/^~(?=[/\\]|$)/, () => home);
+}

@@ -1,8 +1,11 @@
 /** What the patterns of rules files and tasks match. */
+
 import { posix } from 'node:path';
 import { braceExpand, escape as escapeGlob, Minimatch, unescape as unescapeGlob } from 'minimatch';
 import type { DiskFacts } from '../model/facts';
+import { LIMITS } from '../model/limits';
 import { below, childOf, isAbsolute, nameOf, parentOf } from '../model/paths';
+import { Recent } from '../model/recent';
 import type { Places } from './places';
 
 /** A glob with no braces, tied to one place on the disk. */
@@ -16,19 +19,13 @@ export interface PathPattern {
 }
 
 const LONGEST_NAME = 255;
-const MAX_LINKS = 40;
-const MAX_CACHED = 10_000;
-const compiled = new Map<string, PathPattern[]>();
+const compiled = new Recent<PathPattern[]>(10_000);
 
 /** `anchors` are the folders that a relative glob starts from. */
 export function pathPatterns(glob: string, anchors: string[], places: Places): PathPattern[] {
-  const key = `${places.ignoresCase} ${glob}`;
-  let parts = compiled.get(key);
-  if (!parts) {
-    if (compiled.size > MAX_CACHED) compiled.clear();
-    parts = braceExpand(glob).flatMap((choice) => compile(choice, places.ignoresCase));
-    compiled.set(key, parts);
-  }
+  const parts = compiled.get(`${places.ignoresCase} ${glob}`, () =>
+    braceExpand(glob).flatMap((choice) => compile(choice, places.ignoresCase)),
+  );
   return parts.flatMap((part) => {
     if (isAbsolute(part.base)) return [part];
     if (/^~(\/|$)/.test(part.base)) return [{ ...part, base: join(places.scope.home, part.base.slice(2)) }];
@@ -94,7 +91,7 @@ export function followLinks(path: string, facts: DiskFacts, mayFollow: (link: st
     if (parent === current) return current;
     const real = childOf(follow(parent), nameOf(current));
     const entry = facts.entry(real);
-    if (entry?.type !== 'link' || ++links > MAX_LINKS || !mayFollow(real)) return real;
+    if (entry?.type !== 'link' || ++links > LIMITS.links || !mayFollow(real)) return real;
     return follow(
       isAbsolute(entry.target)
         ? posix.normalize(entry.target).replace(/(?<=.)\/$/, '')

@@ -11,7 +11,7 @@ import type { State, Variable } from './state';
 import { NOTHING, type Stream, TOKEN, UNKNOWN } from './text';
 import { assign, lookUp } from './variables';
 
-/** An unquoted character, or a part that is expanded as a whole. */
+/** Unquoted text, or a part that is expanded as a whole. */
 type Item = string | WordPart | { type: 'Escaped'; value: string };
 
 const NEEDS_EXPANSION = /[\\~*?[{]/;
@@ -34,7 +34,9 @@ export class Expander {
   fields(word: Word): string[] {
     if (!word.parts && !NEEDS_EXPANSION.test(word.text)) return [word.value];
     const items = itemsOf(word);
-    const choices = items.includes('{') ? expandBraces(items) : [items];
+    if (!items.some((item) => typeof item === 'string' && item.includes('{')))
+      return fieldsOf(this.pieces(items), this.state, this.context);
+    const choices = expandBraces(items.flatMap((item): Item[] => (typeof item === 'string' ? item.split('') : [item])));
     return choices.flatMap((choice) => fieldsOf(this.pieces(choice), this.state, this.context));
   }
 
@@ -184,23 +186,28 @@ export class Expander {
   }
 }
 
+/** Loops and branches expand the same word many times. */
+const itemsByWord = new WeakMap<Word, Item[]>();
+
 function itemsOf(word: Word): Item[] {
-  return word.parts ? word.parts.flatMap(itemsOfPart) : characters(word.text);
+  let items = itemsByWord.get(word);
+  if (!items) {
+    items = word.parts ? word.parts.flatMap(itemsOfPart) : unquoted(word.text);
+    itemsByWord.set(word, items);
+  }
+  return items;
 }
 
 function itemsOfPart(part: WordPart): Item[] {
-  if (part.type === 'Literal') return characters(part.text);
+  if (part.type === 'Literal') return unquoted(part.text);
   if (part.type !== 'Glob' && part.type !== 'BraceExpansion') return [part];
-  if (!part.parts) return characters(part.text);
+  if (!part.parts) return unquoted(part.text);
   return [part.text.charAt(0), ...part.parts.flatMap(itemsOfPart), part.text.slice(-1)];
 }
 
-function characters(text: string): Item[] {
-  const items: Item[] = [];
-  for (let at = 0; at < text.length; at++) {
-    const char = text[at] as string;
-    if (char !== '\\' || at === text.length - 1) items.push(char);
-    else if (text[++at] !== '\n') items.push({ type: 'Escaped', value: text[at] as string });
-  }
-  return items;
+function unquoted(text: string): Item[] {
+  return text.split(/\\(.)/s).flatMap((piece, at): Item[] => {
+    if (at % 2 === 0) return piece === '' ? [] : [piece];
+    return piece === '\n' ? [] : [{ type: 'Escaped', value: piece }];
+  });
 }

@@ -58,9 +58,15 @@ function sharedFolder(a: string, b: string): string {
 }
 
 export function fieldsOf(pieces: Piece[], state: State, context: Context): string[] {
+  if (pieces.length > 0 && pieces.every(staysWhole)) return [textOf(pieces, state, context)];
   const words = split(pieces, state, context).flatMap((field) => matchFiles(field, state, context));
   if (words.length > LIMITS.words) throw new TooLarge(`it expands to more than ${LIMITS.words} words`);
   return words;
+}
+
+/** It is neither split nor matched against files. */
+function staysWhole({ kind, text, breaks, pattern }: Piece): boolean {
+  return !breaks && (kind === 'quoted' || (kind === 'bare' && pattern === undefined && !/[*?[]/.test(text)));
 }
 
 function split(pieces: Piece[], state: State, context: Context): Piece[][] {

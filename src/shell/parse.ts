@@ -1,6 +1,8 @@
 /** The one door to the parser, with guards for the places where it and a real shell disagree. */
+
 import { forEachChild, type ParsedScript, parse, type SyntaxNode } from 'unbash';
 import { LIMITS, TooLarge } from '../model/limits';
+import { Recent } from '../model/recent';
 
 export interface Parsed {
   script: ParsedScript;
@@ -10,20 +12,16 @@ export interface Parsed {
 
 const PARAMETER = /^([A-Za-z_]\w*|\d+|[@*#?$!-])$/;
 const SUBSTITUTION = /\$\(|`|\$\{[\s|]/;
-const CACHED_SCRIPTS = 200;
-const cache = new Map<string, Parsed>();
+const LONGEST_CACHED = 100_000;
+const parsed = { bash: new Recent<Parsed>(400), zsh: new Recent<Parsed>(100) };
 
 export function parseShell(text: string, zsh: boolean): Parsed {
   if (text.length > LIMITS.textLength) throw new TooLarge('it is longer than 1 MB');
-  const key = (zsh ? 'z' : 'b') + text;
-  let parsed = cache.get(key);
-  if (!parsed) {
+  const read = (): Parsed => {
     const script = parse(text);
-    parsed = { script, problem: firstProblem(script, zsh) };
-    if (cache.size >= CACHED_SCRIPTS) cache.clear();
-    if (text.length < LIMITS.textLength / 10) cache.set(key, parsed);
-  }
-  return parsed;
+    return { script, problem: firstProblem(script, zsh) };
+  };
+  return text.length > LONGEST_CACHED ? read() : parsed[zsh ? 'zsh' : 'bash'].get(text, read);
 }
 
 const NESTING_NODES = new Set(['Script', 'CompoundList', 'ParameterExpansion', 'ArithmeticGroup', 'TestGroup']);

@@ -5,7 +5,7 @@ import type { Expander } from './expander';
 import { outputOf } from './output';
 import { endsOf, mapOutcome, type Outcome, print, type State } from './state';
 import { derived } from './streams';
-import { NOTHING, SECRET, type Stream, TOKEN, UNKNOWN } from './text';
+import { ANY_TEXT, NOTHING, SECRET, type Stream, TOKEN } from './text';
 
 type Sink = (content: Stream) => void;
 
@@ -18,8 +18,6 @@ export interface Descriptors {
   /** Another descriptor was joined to the output. */
   mixed: boolean;
 }
-
-const ANY_TEXT: Stream = { text: UNKNOWN };
 
 export function openRedirects(redirects: readonly Redirection[], expander: Expander): Descriptors {
   const descriptors: Descriptors = { stdin: expander.context.stdin, opened: [], mixed: false };

@@ -1,6 +1,8 @@
 /** What a shell remembers. A state never changes; where a branch may or may not be taken there are several. */
+
 import type { Function as FunctionNode } from 'unbash';
-import { SECRET, type Stream, TOKEN, UNKNOWN } from './text';
+import { derived } from './streams';
+import { ANY_TEXT, SECRET, type Stream, TOKEN, UNKNOWN } from './text';
 
 export interface State {
   /** As `cd` spelt it, with links unresolved. */
@@ -112,7 +114,7 @@ export function isSame(a: State, b: State): boolean {
     sameList(a.args, b.args) &&
     sameList(a.traps, b.traps) &&
     sameList(a.printed ?? [], b.printed ?? []) &&
-    sameList([...a.options], [...b.options]) &&
+    (a.options === b.options || sameList([...a.options], [...b.options])) &&
     sameMap(a.functions, b.functions, (x, y) => x.body === y.body) &&
     sameMap(a.variables, b.variables, sameVariable)
   );
@@ -136,29 +138,33 @@ function sameVariable(a: Variable, b: Variable): boolean {
   return a === b || (sameList(a.values, b.values) && a.exported === b.exported && a.someLines === b.someLines);
 }
 
-/** Stands for output whose order or amount is not known. */
-const ANY_OUTPUT: Stream = { text: UNKNOWN };
-
 /** One state that covers both. */
 export function widen(a: State, b: State): State {
-  const variables = new Map<string, Variable>();
-  for (const name of new Set([...a.variables.keys(), ...b.variables.keys()])) {
-    variables.set(name, widenVariable(a.variables.get(name), b.variables.get(name)));
-  }
   const samePrinted = !a.printed || !b.printed || sameList(a.printed, b.printed);
   return {
     cwd: a.cwd === b.cwd ? a.cwd : UNKNOWN,
-    variables,
-    functions: new Map([...a.functions, ...b.functions]),
+    variables: widenVariables(a.variables, b.variables),
+    functions: a.functions === b.functions ? a.functions : new Map([...a.functions, ...b.functions]),
     args: sameList(a.args, b.args) ? a.args : [UNKNOWN],
-    options: new Set([...a.options, ...b.options].filter((option) => option !== 'errexit' || both(a, b, option))),
+    options: a.options === b.options ? a.options : widenOptions(a.options, b.options),
     traps: [...new Set([...a.traps, ...b.traps])],
-    printed: samePrinted ? a.printed : [...new Set([ANY_OUTPUT, ...(a.printed ?? []), ...(b.printed ?? [])])],
+    printed: samePrinted ? a.printed : [...new Set([ANY_TEXT, ...(a.printed ?? []), ...(b.printed ?? [])])],
   };
 }
 
-function both(a: State, b: State, option: string): boolean {
-  return a.options.has(option) && b.options.has(option);
+/** With one of these, a command does less than without it. */
+const RESTRAINING = new Set(['errexit', 'noglob']);
+
+function widenOptions(a: State['options'], b: State['options']): State['options'] {
+  return new Set([...a, ...b].filter((option) => !RESTRAINING.has(option) || (a.has(option) && b.has(option))));
+}
+
+function widenVariables(a: State['variables'], b: State['variables']): State['variables'] {
+  if (a === b) return a;
+  const variables = new Map<string, Variable>();
+  for (const [name, variable] of a) variables.set(name, widenVariable(variable, b.get(name)));
+  for (const [name, variable] of b) if (!a.has(name)) variables.set(name, widenVariable(undefined, variable));
+  return variables;
 }
 
 const COUNT = new RegExp(`^[\\d${TOKEN}]+$`);
@@ -172,6 +178,16 @@ function widenVariable(a: Variable | undefined, b: Variable | undefined): Variab
     values: [isCounter ? TOKEN : anyText],
     exported: a?.exported || b?.exported,
     integer: a?.integer || b?.integer,
-    flows: [...new Set([...(a?.flows ?? []), ...(b?.flows ?? [])])],
+    flows: folded([...(a?.flows ?? []), ...(b?.flows ?? [])]),
   };
+}
+
+const MOST_FLOWS = 8;
+
+/** A long loop would otherwise carry one stream for each of its turns. */
+function folded(flows: Stream[]): Stream[] {
+  const distinct = [...new Set(flows)];
+  if (distinct.length <= MOST_FLOWS) return distinct;
+  const isPartial = distinct.some((flow) => flow.someLines);
+  return [derived(distinct, undefined, isPartial)];
 }

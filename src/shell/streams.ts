@@ -5,18 +5,36 @@ export const A_TOKEN: Stream = { text: `${TOKEN}\n` };
 
 /** A stream made from `inputs`: it carries their files, and their mark of having been downloaded. */
 export function derived(inputs: Stream[], compute: () => string = () => UNKNOWN, someLines = false): Stream {
-  let text: string | undefined;
-  const stream: Stream = {
-    get text(): string {
-      text ??= compute();
-      return text;
-    },
-  };
-  const files = [...new Set(inputs.flatMap((input) => input.files ?? []))];
-  if (files.length > 0) stream.files = files;
+  const stream: Stream = new LazyStream(compute);
+  const files = filesOf(inputs);
+  if (files) stream.files = files;
   if (someLines) stream.someLines = true;
   if (inputs.some((input) => input.downloaded)) stream.downloaded = true;
   return stream;
+}
+
+/** A class, since a getter in an object literal makes the object slow. Spreading one loses its text. */
+class LazyStream implements Stream {
+  private computed?: string;
+
+  constructor(private readonly compute: () => string) {}
+
+  get text(): string {
+    this.computed ??= this.compute();
+    return this.computed;
+  }
+}
+
+function filesOf(inputs: Stream[]): string[] | undefined {
+  let all: string[] | undefined;
+  let union: Set<string> | undefined;
+  for (const { files } of inputs) {
+    if (!files?.length || files === all) continue;
+    if (all) union ??= new Set(all);
+    all ??= files;
+    if (union) for (const file of files) union.add(file);
+  }
+  return union ? [...union] : all;
 }
 
 /** The inputs, one after another. */

@@ -16,10 +16,11 @@ export const OWN_PID = '\uFDD4';
 /** A credential. */
 export const SECRET = '\uFDD5';
 
-const PLACEHOLDERS = /[\uFDD0-\uFDD5]/g;
+const PLACEHOLDER = /[\uFDD0-\uFDD5]/;
+const PLACEHOLDERS = new RegExp(PLACEHOLDER, 'g');
 
 export function isKnown(text: string): boolean {
-  return text.search(PLACEHOLDERS) < 0;
+  return !PLACEHOLDER.test(text);
 }
 
 /** True if the text could turn out to be an option, or to name any path. */
@@ -50,6 +51,7 @@ export interface Stream {
 }
 
 export const NOTHING: Stream = { text: '' };
+export const ANY_TEXT: Stream = { text: UNKNOWN };
 /** The input of a command that nothing is piped into. Anything may be typed there later. */
 export const TERMINAL: Stream = { text: UNKNOWN };
 

@@ -21,6 +21,9 @@ export interface Node {
 }
 
 export class PlannedDisk {
+  /** Paths that were found to have no link in them. It is emptied by any change that could put one there. */
+  readonly linkFree = new Set<string>();
+
   constructor(
     private readonly real: Facts,
     private readonly nodes: Journal<Node>,
@@ -110,6 +113,7 @@ export class PlannedDisk {
     if (node.entry && parent !== path && !this.entry(parent))
       this.put(parent, { entry: { type: 'folder' }, own: true });
     this.nodes.set(path, node);
+    if (node.entry && node.entry.type !== 'file') this.linkFree.clear();
   }
 
   /** What is at `source` is then at `target` too. */
@@ -132,6 +136,7 @@ export class PlannedDisk {
       const now = this.nodes.get(key);
       this.nodes.revise(key, before);
       const earlier = this.nodeAt(key) ?? { entry: this.real.entry(key) };
+      if (earlier.entry && earlier.entry.type !== 'file') this.linkFree.clear();
       if (now?.entry) this.nodes.revise(key, earlier.entry ? either(earlier, now, before) : now);
     }
   }

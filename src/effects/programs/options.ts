@@ -29,6 +29,7 @@ export class CommandLine implements Arguments {
   constructor(readonly chain: Program[]) {}
 
   has(spellings: string): boolean {
+    if (this.given.length === 0) return false;
     const names = this.namesFor(spellings);
     const last = this.given.findLast(({ name }) => names.includes(name) || names.includes(opposite(name)));
     return last !== undefined && names.includes(last.name) && (last.role !== undefined || last.value !== 'false');

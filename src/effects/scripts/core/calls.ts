@@ -35,6 +35,8 @@ interface Activation {
 const MAX_DEPTH = 60;
 /** A function that walks folders is followed on the real tree, up to this many times. */
 const MAX_WALKING_CALLS = 200;
+/** In project code, where what is then unknown passes, a walk also ends once the script has taken this many steps. */
+const PROJECT_WALK_STEPS = 20_000;
 
 export class Calls {
   private readonly active: Activation[] = [];
@@ -73,7 +75,7 @@ export class Calls {
     const { escapes, variables, world } = this.reader;
     if (this.active.length > MAX_DEPTH) throw new TooLarge('the script nests its calls too deeply');
     const outer = this.active.findLast(({ node }) => node === closure.node);
-    const isWalking = outer && outer.listings < world.listings && this.walkingCalls++ < MAX_WALKING_CALLS;
+    const isWalking = outer && outer.listings < world.listings && this.mayWalkOn();
     const args = outer && !isWalking ? this.widened(given, outer.given) : given;
     if (outer && !args) {
       outer.recurs = true;
@@ -100,6 +102,13 @@ export class Calls {
     const sources = sourcesOf(escapes.absorb(join(self, allOf(given))));
     // A client that is made with a key does not print that key.
     return data(sources.filter((source) => !source.startsWith('secret:')));
+  }
+
+  private mayWalkOn(): boolean {
+    const { main, variables } = this.reader;
+    return (
+      this.walkingCalls++ < MAX_WALKING_CALLS && !(main.call.inProjectCode && variables.steps > PROJECT_WALK_STEPS)
+    );
   }
 
   private anyOf<T>(options: readonly T[], body: (option: T) => Value): Value {

@@ -11,8 +11,10 @@ import {
   DATA,
   data,
   joinAll,
+  keyOf,
   type Source,
   sourcesOf,
+  union,
   type Value,
 } from './value';
 
@@ -38,33 +40,31 @@ export class Escapes {
   }
 
   /** Gives up on a value, and returns the plain data that stands for it. `context` flows into its callbacks too. */
-  absorb(value: Value, context: Source[] = []): Value {
+  absorb(value: Value, context: readonly Source[] = []): Value {
     const { variables } = this.reader;
-    const sources = new Set([...context, ...this.sources(value)]);
-    const argument = data([...sources]);
-    for (const atom of this.reachable(value)) {
+    const atoms = this.reachable(value);
+    const argument = data(union([context, sourcesAmong(atoms)]));
+    const results = [argument];
+    for (const atom of atoms) {
       if (atom.kind === 'list') variables.loosen(atom, DATA);
       else if (atom.kind === 'struct' && atom.role !== 'environment') variables.add(atom.rest, DATA);
       else if (atom.kind === 'closure' || (atom.kind === 'builtin' && !this.isInert(atom))) {
-        for (const source of this.handOver(atom, argument)) sources.add(source);
+        results.push(this.handOver(atom, argument));
       }
     }
-    return data([...sources]);
+    return data(sourcesOf(results.flat()));
   }
 
   /** Like `absorb`, for code that neither keeps nor changes what it is given. */
   look(value: Value): Value {
-    const able = this.reachable(value).filter((atom) => atom.kind === 'closure' || atom.kind === 'builtin');
-    return this.absorb(able, this.sources(value));
+    const atoms = this.reachable(value);
+    const able = atoms.filter((atom) => atom.kind === 'closure' || atom.kind === 'builtin');
+    return this.absorb(able, sourcesAmong(atoms));
   }
 
   /** The sources of everything in a value. */
-  sources(value: Value): Source[] {
-    const atoms = this.reachable(value);
-    const holdsEnvironment = atoms.some((atom) => atom.kind === 'struct' && atom.role === 'environment');
-    return [
-      ...new Set<Source>([...sourcesOf(atoms), ...(holdsEnvironment ? ['secret:the environment' as const] : [])]),
-    ].sort();
+  sources(value: Value): readonly Source[] {
+    return sourcesAmong(this.reachable(value));
   }
 
   /** Calls a value now, and again once everything else has run, since the time of the real call is not known. */
@@ -99,7 +99,7 @@ export class Escapes {
     }
   }
 
-  private handOver(atom: Closure | Builtin, argument: Value): Source[] {
+  private handOver(atom: Closure | Builtin, argument: Value): Value {
     const { language, world } = this.reader;
     if (atom.kind === 'builtin' && /\.__(version|file|name|doc)__$/.test(atom.name)) return [];
     if (atom.kind === 'builtin' && !language.library.get(atom.name)?.call) {
@@ -107,22 +107,26 @@ export class Escapes {
       return [];
     }
     const key = atom.kind === 'closure' ? atom : atom.name;
-    const shape = JSON.stringify(argument);
+    const shape = argument.map(keyOf).join();
     if (this.handedOver.get(key) === shape) return [];
     this.handedOver.set(key, shape);
     const result = this.defer([atom], { args: [], more: argument, moreNamed: argument });
-    const sources = this.sources(this.absorb(result));
+    const shown = this.absorb(result);
     // A library function may be passed on again, from another module or with another object.
     if (atom.kind === 'builtin') this.handedOver.delete(key);
-    return sources;
+    return shown;
   }
 
   private isInert(atom: Builtin): boolean {
     return this.reader.language.library.get(atom.name)?.inert === true;
   }
 
-  private reachable(value: Value): Atom[] {
+  private reachable(value: Value): Value {
     const { variables } = this.reader;
+    if (value.every((atom) => atom.kind === 'text')) {
+      variables.spend(value.length);
+      return value;
+    }
     const seen = new Set<Atom>(value);
     for (const atom of seen) {
       for (const part of this.partsOf(atom)) for (const inner of part) seen.add(inner);
@@ -138,4 +142,11 @@ export class Escapes {
     if (atom.kind !== 'struct') return [];
     return [atom.parents, ...[atom.rest, ...atom.fields.values()].map((cell) => variables.get(cell))];
   }
+}
+
+const ENVIRONMENT: Source[] = ['secret:the environment'];
+
+function sourcesAmong(atoms: Value): readonly Source[] {
+  const holdsEnvironment = atoms.some((atom) => atom.kind === 'struct' && atom.role === 'environment');
+  return holdsEnvironment ? union([sourcesOf(atoms), ENVIRONMENT]) : sourcesOf(atoms);
 }

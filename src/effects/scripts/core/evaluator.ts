@@ -18,6 +18,7 @@ import {
   text,
   truthOf,
   truthOfAtom,
+  union,
   type Value,
 } from './value';
 import type { Cell, Scope } from './variables';
@@ -189,9 +190,9 @@ export class Evaluator {
     let root = access.object;
     while (root.kind === 'member' || root.kind === 'index') root = root.object;
     const cell = root.kind === 'name' ? lookUp(root.name, scope) : undefined;
-    const sources = cell ? this.reader.escapes.sources(stored.flat()) : [];
-    const known = new Set(sourcesOf(cell?.value ?? []));
-    if (cell && sources.some((source) => !known.has(source))) this.reader.variables.add(cell, data(sources));
+    if (!cell) return;
+    const [sources, known] = [this.reader.escapes.sources(stored.flat()), sourcesOf(cell.value)];
+    if (union([known, sources]).length > known.length) this.reader.variables.add(cell, data(sources));
   }
 
   private block(body: Node[], scope: Scope): Value {

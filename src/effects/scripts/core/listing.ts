@@ -3,7 +3,7 @@ import { Minimatch } from 'minimatch';
 import { childOf } from '../../../model/paths';
 import { isKnown, isWild, SOME_PATH, UNKNOWN } from '../../../shell/text';
 import type { Reader } from './reader';
-import { type Atom, joinAll, MAX_ALTERNATIVES, type Text, text, type Value } from './value';
+import { type Atom, type Builtin, builtin, joinAll, MAX_ALTERNATIVES, type Text, text, type Value } from './value';
 
 export interface Listed {
   /** From the folder that was listed. */
@@ -92,9 +92,18 @@ export function listOf(reader: Reader, paths: string[], folder: string, type?: T
   ];
 }
 
+/** Up to this many names with no folder are kept apart, since "some such name" may be any file of its folder. */
+const MAX_NAMES = 32;
+
 /** Fewer values that cover these: paths from a listing become "some such file" of the folders where they part ways. */
 export function summarised(value: Value): Value {
   const isListed = (atom: Atom): atom is Text => atom.kind === 'text' && atom.sources.join() === 'listing';
+  const isEntry = (atom: Atom): atom is Builtin => atom.kind === 'builtin' && atom.name === '(entry)';
+  const entries = value.filter(isEntry);
+  if (entries.length > MAX_NAMES) {
+    const names = summarised(entries.flatMap(({ self = [] }) => self));
+    return [...names.flatMap((name) => builtin('(entry)', [name])), ...value.filter((atom) => !isEntry(atom))];
+  }
   const paths = value.filter(isListed).filter(({ text: path }) => isKnown(path) && !path.includes('..'));
   const [first] = paths;
   if (!first) return joinAll(value.map((atom) => [atom]));
@@ -102,10 +111,11 @@ export function summarised(value: Value): Value {
   const summarise = (path: Text): Text => {
     const names = path.text.split('/');
     const isNested = names.length > depth + 1;
-    // A name alone says nothing of its folder, and a hidden one may need protection.
-    if (depth < 0 || names.length === 1 || names.slice(depth).some((name) => name.startsWith('.'))) return path;
+    // A hidden one may need protection.
+    if (depth < 0 || names.slice(depth).some((name) => name.startsWith('.'))) return path;
+    if (names.length === 1 && paths.length <= MAX_NAMES) return path;
     const ending = /\.\w+$/.exec(path.text)?.[0] ?? '';
-    return { ...path, text: [...names.slice(0, depth + (isNested ? 1 : 0)), SOME_PATH + ending].join('/') };
+    return listed([...names.slice(0, depth + (isNested ? 1 : 0)), SOME_PATH + ending].join('/'), path.type);
   };
   const chosen = new Set<Atom>(paths);
   return joinAll(value.map((atom) => [chosen.has(atom) ? summarise(atom as Text) : atom]));

@@ -1,6 +1,8 @@
 /** One reading of a script, with the modules that it imports. */
+
 import { TooLarge } from '../../../model/limits';
 import { parentOf } from '../../../model/paths';
+import { Recent } from '../../../model/recent';
 import { isWild, type Stream, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import { Calls } from './calls';
@@ -29,9 +31,8 @@ const MAX_IMPORTED_TEXT = 150_000;
 /** A project's script is read with its helpers, and not with the committed application behind it. */
 const MAX_COMMITTED_TEXT = 16_000;
 const MAX_SOURCE = 400_000;
-const CACHED_TREES = 64;
 
-const trees = new Map<string, Node>();
+const trees = new Recent<Node>(100);
 
 /** Reports what a script would do, and returns what it would print. */
 export function readScript(language: Language, call: Call, start: Start): Stream {
@@ -60,6 +61,7 @@ export class Reader {
   module: Module;
   private readonly singletons = new Map<string, Value>();
   private readonly imported = new Map<string, Struct>();
+  private readonly skipped = new Set<string>();
   private importedText = 0;
 
   constructor(
@@ -110,6 +112,7 @@ export class Reader {
   importFile(path: string): Value {
     const earlier = this.imported.get(path);
     if (earlier) return [earlier];
+    if (this.skipped.has(path)) return builtin(path);
     const { facts } = this.module.call;
     const isApplication =
       this.main.call.inProjectCode &&
@@ -118,6 +121,7 @@ export class Reader {
     if (isApplication || this.imported.size >= MAX_IMPORTS || this.importedText > MAX_IMPORTED_TEXT) {
       this.module.call.load(path);
       if (!facts.isCommitted(path)) this.world.unknown('imports more files than can be checked');
+      this.skipped.add(path);
       return builtin(path);
     }
     this.module.call.script(path, (source, call) => {
@@ -136,10 +140,7 @@ export class Reader {
     try {
       if (isWild(source)) throw new Unreadable('is only known when it runs');
       if (source.length > MAX_SOURCE) throw new Unreadable('is too large to check');
-      const tree = trees.get(key) ?? this.language.parse(source, path);
-      if (trees.size >= CACHED_TREES) trees.clear();
-      trees.set(key, tree);
-      return tree;
+      return trees.get(key, () => this.language.parse(source, path));
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
       this.world.unknown(error.message);

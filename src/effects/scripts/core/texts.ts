@@ -1,10 +1,11 @@
 /** Working out strings and paths. What cannot be worked out exactly becomes unknown. */
 import { posix } from 'node:path';
-import { isKnown, isWild, SOME_PATH, TOKEN, UNKNOWN } from '../../../shell/text';
+import { isKnown, isWild, SECRET, SOME_PATH, TOKEN, UNKNOWN } from '../../../shell/text';
 import type { Model } from './library';
 import type { Reader } from './reader';
 import type { Site } from './site';
 import {
+  type Atom,
   BOOLEAN,
   boolean,
   data,
@@ -21,6 +22,9 @@ import {
   textsOf,
   type Value,
 } from './value';
+
+/** A report that is built up in branches and loops could be any of thousands of texts, none of them wholly known. */
+const MAX_PARTLY_KNOWN = 16;
 
 /** The value as text. A structure may print as anything. */
 function asTexts(reader: Reader, value: Value): Text[] {
@@ -40,18 +44,32 @@ export function combine(
   const count = choices.reduce((product, texts) => product * texts.length, 1);
   if (count > MAX_ALTERNATIVES) return data(sourcesOf(choices.flat()));
   reader.variables.spend(count * choices.length);
-  const rows = choices.reduce<Text[][]>(
-    (done, texts) => done.flatMap((row) => texts.map((atom) => [...row, atom])),
-    [[]],
-  );
-  return joinAll(
-    rows.map((row) => {
-      const result = compute(...row.map((atom) => atom.text));
-      reader.variables.spend((result?.length ?? 0) >> 10);
-      const isPlain = result !== undefined && !/^\uFDD0+$/.test(result);
-      return isPlain ? [text(result, type, sourcesOf(row))] : data(sourcesOf(row));
-    }),
-  );
+  const results = Array.from({ length: count }, (_, combination) => {
+    const row = rowOf(choices, combination);
+    const result = compute(...row.map((atom) => atom.text));
+    reader.variables.spend((result?.length ?? 0) >> 10);
+    const isPlain = result !== undefined && !/^\uFDD0+$/.test(result);
+    return isPlain ? [text(result, type, sourcesOf(row))] : data(sourcesOf(row));
+  });
+  return joinAll(count > MAX_PARTLY_KNOWN ? results.map((result) => result.map(knownStart)) : results);
+}
+
+/** One text from each list. The last list turns fastest. */
+function rowOf(choices: Text[][], combination: number): Text[] {
+  const row = new Array<Text>(choices.length);
+  for (let at = choices.length - 1, rest = combination; at >= 0; at--) {
+    const texts = choices[at] as Text[];
+    row[at] = texts[rest % texts.length] as Text;
+    rest = Math.floor(rest / texts.length);
+  }
+  return row;
+}
+
+/** What follows an unknown part is dropped. The start is what names a folder, a host or a program. */
+function knownStart(atom: Atom): Atom {
+  if (atom.kind !== 'text' || atom.text.includes(SECRET)) return atom;
+  const end = atom.text.indexOf(UNKNOWN) + 1;
+  return end === 0 || end === atom.text.length ? atom : text(atom.text.slice(0, end), atom.type, atom.sources);
 }
 
 export function concatenate(reader: Reader, values: Value[]): Value {

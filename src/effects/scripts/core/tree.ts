@@ -1,5 +1,5 @@
 /** The small language that Python, JavaScript and PowerShell are translated to, so that one evaluator serves them all. */
-import type { Text } from './value';
+import { type Text, text } from './value';
 
 export type Node =
   | { kind: 'literal'; value: Text }
@@ -86,12 +86,12 @@ export interface Part {
 /** The text is not valid, or uses syntax that cannot be translated. */
 export class Unreadable extends Error {}
 
-export function literal(text: string, type: Text['type'] = 'string'): Node {
-  return { kind: 'literal', value: { kind: 'text', type, text, sources: [] } };
+export function literal(content: string, type: Text['type'] = 'string'): Node {
+  return { kind: 'literal', value: text(content, type) };
 }
 
-export function name(text: string): Node & Target {
-  return { kind: 'name', name: text };
+export function name(spelt: string): Node & Target {
+  return { kind: 'name', name: spelt };
 }
 
 export function block(...body: Node[]): Node {

@@ -1,4 +1,5 @@
 /** What is known of a value before the script runs: each thing that it may turn out to be. */
+import { Recent } from '../../../model/recent';
 import { isKnown, TOKEN, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import type { FunctionNode } from './tree';
@@ -15,6 +16,8 @@ export interface Text {
   /** With placeholders for what is not known (see shell/text.ts). */
   text: string;
   sources: readonly Source[];
+  /** Equal for texts that are, so a changed copy must be made with `text`. */
+  key: string;
 }
 
 /** Where a text may come from, if that matters once it is printed, sent, run or deleted. */
@@ -74,10 +77,24 @@ export interface Module {
 export const MAX_ALTERNATIVES = 1024;
 const MAX_TEXT = 100_000;
 
+/** A text that was read from many files has a long list of sources, which would make every key long. */
+const sourceIds = new Recent<number>(10_000);
+const idsOfLists = new WeakMap<readonly Source[], number>();
+let nextSourceId = 1;
+
+function idOf(sources: readonly Source[]): number {
+  if (sources.length === 0) return 0;
+  let id = idsOfLists.get(sources);
+  if (id === undefined) {
+    id = sourceIds.get(sources.join('\0'), () => nextSourceId++);
+    idsOfLists.set(sources, id);
+  }
+  return id;
+}
+
 export function text(content: string, type: Text['type'] = 'string', sources: readonly Source[] = []): Text {
-  return content.length > MAX_TEXT
-    ? { kind: 'text', type: 'data', text: UNKNOWN, sources }
-    : { kind: 'text', type, text: content, sources };
+  if (content.length > MAX_TEXT) return text(UNKNOWN, 'data', sources);
+  return { kind: 'text', type, text: content, sources, key: `${type} ${idOf(sources)} ${content}` };
 }
 
 export function data(sources: readonly Source[] = []): Value {
@@ -95,27 +112,8 @@ export function builtin(name: string, self?: Value): Value {
   return [{ kind: 'builtin', name, self }];
 }
 
-/** A text that was read from many files has a long list of sources, which would make every key long. */
-const sourceIds = new Map<string, number>();
-const idsOfLists = new WeakMap<readonly Source[], number>();
-const REMEMBERED_SOURCES = 10_000;
-let nextSourceId = 1;
-
-function idOf(sources: readonly Source[]): number {
-  if (sources.length === 0) return 0;
-  let id = idsOfLists.get(sources);
-  if (id === undefined) {
-    const spelt = sources.join('\0');
-    id = sourceIds.get(spelt) ?? nextSourceId++;
-    if (sourceIds.size >= REMEMBERED_SOURCES) sourceIds.clear();
-    sourceIds.set(spelt, id);
-    idsOfLists.set(sources, id);
-  }
-  return id;
-}
-
 export function keyOf(atom: Atom): unknown {
-  if (atom.kind === 'text') return `${atom.type} ${idOf(atom.sources)} ${atom.text}`;
+  if (atom.kind === 'text') return atom.key;
   return atom.kind === 'builtin' && !atom.self ? atom.name : atom;
 }
 
@@ -145,13 +143,23 @@ export function textsOf(value: Value): Text[] {
 
 /** The sources of its texts alone, without looking inside structures. */
 export function sourcesOf(value: Value): readonly Source[] {
-  const first = value.find((atom): atom is Text => atom.kind === 'text' && atom.sources.length > 0)?.sources ?? [];
-  // The same list has its id already.
-  if (value.every((atom) => atom.kind !== 'text' || atom.sources === first || atom.sources.length === 0)) return first;
-  const sources = new Set<Source>();
-  const lists = new Set(value.map((atom) => (atom.kind === 'text' ? atom.sources : first)));
-  for (const list of lists) for (const source of list) sources.add(source);
-  return [...sources];
+  let all: readonly Source[] = [];
+  let others: Set<readonly Source[]> | undefined;
+  for (const atom of value) {
+    if (atom.kind !== 'text' || atom.sources.length === 0 || atom.sources === all) continue;
+    if (all.length === 0) all = atom.sources;
+    else others = (others ?? new Set()).add(atom.sources);
+  }
+  return others ? union([all, ...others]) : all;
+}
+
+const unions = new Recent<readonly Source[]>(1000);
+
+/** Loops join the same long lists again and again, so a result is remembered by their ids. */
+export function union(lists: (readonly Source[])[]): readonly Source[] {
+  const filled = lists.filter((list) => list.length > 0);
+  if (filled.length <= 1) return filled[0] ?? [];
+  return unions.get(filled.map(idOf).join(), () => [...new Set(filled.flat())].sort());
 }
 
 /** The text, if the value can be nothing else. */

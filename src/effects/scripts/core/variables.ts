@@ -54,7 +54,6 @@ export class Variables {
   steps = 0;
   private readonly journals: Journal[] = [];
   private readonly shapes = new Map<unknown, number>();
-  private readonly textShapes = new Map<Atom, number>();
   private jumps = 0;
   /** How many of the regions that are open may not run. */
   private doubts = 0;
@@ -182,8 +181,10 @@ export class Variables {
 
   /** True if the cell holds something unlike all that it held before. With `widenSince`, what is new is made vague. */
   private grew(cell: Cell, before: Value, widenSince: number | undefined): boolean {
+    if (cell.value === before) return false;
+    const old = new Set(before);
     const shapes = new Set(before.map((atom) => this.shapeOf(atom, SHAPE_DEPTH)));
-    const isNew = (atom: Atom): boolean => !shapes.has(this.shapeOf(atom, SHAPE_DEPTH));
+    const isNew = (atom: Atom): boolean => !old.has(atom) && !shapes.has(this.shapeOf(atom, SHAPE_DEPTH));
     if (widenSince !== undefined) {
       cell.value = join(
         before,
@@ -208,13 +209,9 @@ export class Variables {
   /** Equal for values that would do the same, though each pass of a loop makes its own. */
   private shapeOf(atom: Atom, depth: number): number {
     this.spend(1);
-    const known = atom.kind === 'text' ? this.textShapes.get(atom) : undefined;
-    if (known !== undefined) return known;
     const description = this.describe(atom, depth);
-    const shape = this.shapes.get(description) ?? this.shapes.size;
-    this.shapes.set(description, shape);
-    if (atom.kind === 'text') this.textShapes.set(atom, shape);
-    return shape;
+    const known = this.shapes.get(description);
+    return known ?? this.shapes.set(description, this.shapes.size).size - 1;
   }
 
   private describe(atom: Atom, depth: number): unknown {
@@ -222,7 +219,9 @@ export class Variables {
     if (atom.kind === 'closure') return atom.node;
     if (depth === 0) return atom.kind;
     const shape = (value: Value = []): string =>
-      [...new Set(value.map((inner) => this.shapeOf(inner, depth - 1)))].sort((a, b) => a - b).join('|');
+      value.length === 1
+        ? String(this.shapeOf(value[0] as Atom, depth - 1))
+        : [...new Set(value.map((inner) => this.shapeOf(inner, depth - 1)))].sort((a, b) => a - b).join('|');
     if (atom.kind === 'builtin') return `${atom.name}(${shape(atom.self)})`;
     const parts =
       atom.kind === 'list'

@@ -298,7 +298,7 @@ export class World {
 }
 
 function sourcesOfStream({ files = [], downloaded }: Stream): Source[] {
-  return [...files.map((file): Source => `file:${file}`), ...(downloaded ? (['download'] as const) : [])];
+  return [...[...new Set(files)].map((file): Source => `file:${file}`), ...(downloaded ? (['download'] as const) : [])];
 }
 
 function valueOfStream(stream: Stream): Value {

@@ -1,4 +1,5 @@
 /** Starting a native program from PowerShell. */
+import { withHome } from '../../../model/paths';
 import { isWild, UNKNOWN } from '../../../shell/text';
 import { expandGlob } from '../core/listing';
 import { runProgram } from '../core/processes';
@@ -10,10 +11,9 @@ import { concatenated, itemsOf, stringOf } from './values';
 /** PowerShell expands `~` and wildcards itself, or on Windows the program does. Git's own wildcards reach further. */
 function expanded(site: Site, value: Value, program: string): Value[] {
   const { scope } = site.world.call;
-  const words = textsOf(stringOf(site, value)).map((atom) => ({
-    ...atom,
-    text: atom.text.replace(/^~(?=[\\/]|$)/, () => scope.home),
-  }));
+  const words = textsOf(stringOf(site, value)).map((atom) =>
+    text(withHome(atom.text, scope.home), atom.type, atom.sources),
+  );
   const [only] = words;
   if (!words.some((atom) => /[*?[]/.test(atom.text) && atom.type !== 'path' && !atom.text.startsWith('-')))
     return [words];

@@ -1,5 +1,7 @@
 /** How PowerShell turns one kind of value into another, and names files. */
+
 import { Minimatch } from 'minimatch';
+import { withHome } from '../../../model/paths';
 import { isKnown, UNKNOWN } from '../../../shell/text';
 import { fromWindows } from '../../windows-paths';
 import { lookUp } from '../core/evaluator';
@@ -55,10 +57,7 @@ export function driveOf(word: string): string | undefined {
 export function spelled(site: Site, word: string): string {
   const { scope } = site.world.call;
   if (driveOf(word) !== undefined) return UNKNOWN;
-  return fromWindows(
-    word.replace(/^~(?=[\\/]|$)/, () => scope.home),
-    scope,
-  );
+  return fromWindows(withHome(word, scope.home), scope);
 }
 
 export function literalPaths(site: Site, value: Value): Text[] {

@@ -1,6 +1,6 @@
 /** Follows what just would run. */
 import { LIMITS, TooLarge } from '../../../model/limits';
-import { parentOf } from '../../../model/paths';
+import { parentOf, withHome } from '../../../model/paths';
 import { isKnown, quote, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import { type Justfile, parseJustfile, type Recipe, tokensOf } from './justfile';
@@ -53,7 +53,7 @@ export class Just {
     if (source === undefined) return;
     this.sources.set(file, source);
     for (const word of source.imports) {
-      const path = this.invoked.in(parentOf(file)).resolve(word.replace(/^~(?=\/)/, this.invoked.scope.home));
+      const path = this.invoked.in(parentOf(file)).resolve(withHome(word, this.invoked.scope.home));
       if (path !== undefined && this.invoked.facts.entry(path)) this.load(path);
     }
   }

@@ -1,8 +1,10 @@
 /** Finding and parsing the files in which projects declare their tasks and packages. */
+
 import { load as parseYaml } from 'js-yaml';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { childOf, upFrom } from '../../../model/paths';
+import { Recent } from '../../../model/recent';
 import { isWild } from '../../../shell/text';
 import type { Call } from '../../call';
 
@@ -12,14 +14,8 @@ const CACHED_TEXTS = 256;
 
 /** Remembers what `parse` made of recent texts, since the same manifests are read for every action. */
 export function byText<T>(parse: (text: string) => T): (text: string) => T {
-  const cache = new Map<string, T>();
-  return (text) => {
-    if (!cache.has(text)) {
-      if (cache.size >= CACHED_TEXTS) cache.clear();
-      cache.set(text, parse(text));
-    }
-    return cache.get(text) as T;
-  };
+  const cache = new Recent<T>(CACHED_TEXTS);
+  return (text) => cache.get(text, () => parse(text));
 }
 
 /** A parser whose result is undefined for text that it refuses. */

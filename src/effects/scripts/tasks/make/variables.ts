@@ -1,5 +1,7 @@
 /** make's variables, and the expansion of text that refers to them. */
+
 import { LIMITS, TooLarge } from '../../../../model/limits';
+import { withHome } from '../../../../model/paths';
 import { isKnown, UNKNOWN } from '../../../../shell/text';
 import type { Call } from '../../../call';
 import { environmentValue, matchingPaths, printed, type Variables as Values } from '../task';
@@ -189,8 +191,7 @@ export class Variables {
   }
 
   private wildcard(glob: string): string[] {
-    const [, folder = '', pattern = ''] =
-      /^((?:[^*]*\/)?)(.*)$/s.exec(glob.replace(/^~(?=\/)/, this.call.scope.home)) ?? [];
+    const [, folder = '', pattern = ''] = /^((?:[^*]*\/)?)(.*)$/s.exec(withHome(glob, this.call.scope.home)) ?? [];
     const start = this.call.resolve(folder || '.');
     if (start === undefined || !isKnown(pattern) || /[?[]/.test(glob)) return [UNKNOWN];
     return matchingPaths(this.call, start, pattern).map((path) =>
