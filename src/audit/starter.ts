@@ -1,10 +1,11 @@
 /** A short, commented rules file that fits the project. */
+
 import { posix } from 'node:path';
 import { escape as escapeGlob } from 'minimatch';
 import { parseJsonc, propertiesOf } from '../host/rules/text';
 import { childOf, nameOf, parentOf } from '../model/paths';
 import type { Stance, Subject } from '../model/rules';
-import { words } from '../rules/places';
+import { words } from '../model/words';
 import { valueAt } from './lists/list';
 import type { Trial } from './trial';
 

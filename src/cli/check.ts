@@ -1,14 +1,16 @@
 /** `scopegate check`: judges and explains. It runs and records nothing. */
+
 import { parseArgs } from 'node:util';
 import { type Judgement, judge } from '../gate/judge';
 import { createFacts } from '../host/facts';
 import { type LoadOptions, loadRules } from '../host/rules/load';
 import { checkPattern } from '../host/rules/patterns';
 import { realPath } from '../host/scope';
+import { count } from '../model/narration';
 import { isWithin } from '../model/paths';
 import type { Task } from '../model/scope';
 import { visible } from '../model/visible';
-import { commandLine, count } from '../rules/wording';
+import { commandLine } from '../rules/wording';
 import { checkBatch, SHELLS, verdictRow } from './check-batch';
 import { UsageError } from './usage';
 import { workspaceScope } from './workspace';

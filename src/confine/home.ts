@@ -1,12 +1,14 @@
 /** The caches that a confined program may fill, and the secrets that it may not see. */
+
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { unlessMissing } from '../host/errors';
 import { layoutAt, namesIn } from '../host/git/layout';
 import { realPath } from '../host/scope';
 import { below, childOf, nameOf, parentOf } from '../model/paths';
+import { words } from '../model/words';
 import type { Context } from '../rules/context';
 import { matchesWildcard } from '../rules/patterns';
-import { inEach, type Places, words } from '../rules/places';
+import { inEach, type Places } from '../rules/places';
 import { CREDENTIAL, holdsCredential, IN_HOME, IN_SYSTEM, isSecret, secretsIn } from '../rules/secrets';
 
 /** A program could not make these itself, in a home that is read-only. */

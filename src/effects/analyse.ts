@@ -1,4 +1,5 @@
 /** Works out what an action would do. It runs nothing, and knows of the world only what `facts` tells it. */
+
 import type { Action } from '../model/action';
 import type { Analysis } from '../model/analysis';
 import type { Effect } from '../model/effect';
@@ -6,12 +7,13 @@ import type { Facts } from '../model/facts';
 import { TooLarge } from '../model/limits';
 import type { Scope } from '../model/scope';
 import { reportSyntax } from '../shell/system';
-import { isKnown, TERMINAL, UNKNOWN } from '../shell/text';
+import { isKnown, TERMINAL } from '../shell/text';
 import { connect } from './connections';
 import { applyFileOperation } from './edits';
 import { runText } from './languages';
 import type { Sequence } from './plan/plan';
 import { callIn } from './program-call';
+import { pathOfUrl } from './resolve';
 import { applyToolCall } from './tool-call';
 import { Trace } from './trace';
 
@@ -49,8 +51,7 @@ function follow(action: Action, trace: Trace): void {
 }
 
 function fetchUrl(trace: Trace, url: string, cwd: string): void {
-  if (/^file:/i.test(url))
-    callIn(trace, cwd).read(URL.canParse(url) ? decodeURIComponent(new URL(url).pathname) : UNKNOWN);
+  if (/^file:/i.test(url)) callIn(trace, cwd).read(pathOfUrl(url));
   else connect(trace, url, 'fetch', []);
 }
 

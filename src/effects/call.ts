@@ -100,7 +100,7 @@ export interface ShellOptions extends RunOptions {
 
 export interface GitPlan {
   /** The files at or below `path` that are in one of these states become committed or stashed. */
-  saved(path: string, states: ('modified' | 'staged' | 'untracked' | 'ignored')[]): void;
+  saved(path: string, states: Unsaved['state'][]): void;
   /** Work comes back into the working tree. A `folder` stands for anything below it. */
   changed(items: Unsaved[]): void;
   /** The modified files at or below `path`, and with `untracked` the new ones too, become staged. */

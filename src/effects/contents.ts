@@ -1,7 +1,7 @@
 /** What a read would yield. */
 import { nameOf } from '../model/paths';
 import { derived } from '../shell/streams';
-import { NOTHING, type Stream, UNKNOWN } from '../shell/text';
+import { ANY_TEXT, isKnown, NOTHING, type Stream, UNKNOWN } from '../shell/text';
 import type { Trace } from './trace';
 
 const DEVICE = /^\/(dev\/(null|zero|full|u?random|tty|std(in|out|err)|fd\/[^/]+)|proc\/(thread-)?self\/fd\/\d+)$/;
@@ -14,7 +14,7 @@ export function deviceAt(trace: Trace, path: string, stdin: Stream): Stream | un
   const isNull = path === '/dev/null' || (trace.scope.platform === 'win32' && /\/(dev\/null|nul)$/i.test(path));
   if (isNull) return NOTHING;
   if (!DEVICE.test(path)) return undefined;
-  return STANDARD_INPUT.test(path) ? stdin : (trace.pipes.get(path) ?? { text: UNKNOWN });
+  return STANDARD_INPUT.test(path) ? stdin : (trace.pipes.get(path) ?? ANY_TEXT);
 }
 
 /** The file as it would be at this point, though it is only opened if its text is needed. */
@@ -38,6 +38,6 @@ function storedText(trace: Trace, file: string): string | undefined {
   const inWorkspace = trace.inWorkspace(file);
   if (MAY_BE_SECRET.test(nameOf(file)) || !(inWorkspace || trace.inTemp(file))) return undefined;
   const text = real.text(file);
-  if (text === undefined || /[\uFDD0-\uFDEF]/.test(text)) return undefined;
+  if (text === undefined || !isKnown(text)) return undefined;
   return inWorkspace && real.isIgnored(file) && !/^\d{1,7}\s*$/.test(text) ? undefined : text;
 }

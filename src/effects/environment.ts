@@ -1,11 +1,12 @@
 /** Variables that change what programs run. They are judged where they are set, since a terminal keeps them. */
-import { FRESH, isKnown, UNKNOWN } from '../shell/text';
+import { words } from '../model/words';
+import { ANY_TEXT, FRESH, isKnown } from '../shell/text';
 import { holdsPrograms } from './launch';
 import type { ProgramCall } from './program-call';
 
 type Judge = (call: ProgramCall, value: string, name: string) => void;
 
-const oneOf = (names: string): RegExp => new RegExp(`^(${names.trim().split(/\s+/).join('|')})$`, 'i');
+const oneOf = (names: string): RegExp => new RegExp(`^(${words(names).join('|')})$`, 'i');
 
 /** Scopegate's shims depend on these. A function's name ends in `()`. */
 const SHIMS = /^(PS0|PROMPT_COMMAND|pre(exec|cmd)_functions|zshaddhistory_functions|SCOPEGATE_\w+|_+scopegate\S*)$/;
@@ -66,7 +67,7 @@ function reportSetting(call: ProgramCall, name: string): void {
 }
 
 function runsCommand(call: ProgramCall, value: string): void {
-  call.shell(value.replace(/^\|+-?/, ''), { stdin: { text: UNKNOWN }, maybe: true });
+  call.shell(value.replace(/^\|+-?/, ''), { stdin: ANY_TEXT, maybe: true });
 }
 
 function namesProgram(call: ProgramCall, value: string, name: string): void {

@@ -1,5 +1,7 @@
 /** Finds out what a command's first word would start, and follows that. */
+
 import { below, childOf, isAbsolute, isWithin, nameOf, parentOf } from '../model/paths';
+import { words } from '../model/words';
 import { derived } from '../shell/streams';
 import { reportHiddenCode } from '../shell/system';
 import { isWild, NOTHING, SOME_PATH, type Stream, showText, TOKEN } from '../shell/text';
@@ -75,7 +77,7 @@ function runByName(call: ProgramCall): Stream | undefined {
 
 /** Package managers put this folder first on PATH, so what an agent wrote there runs in place of the tool. */
 function plantedProgram(call: ProgramCall): string | undefined {
-  const root = call.trace.plan.workspace.findLast((folder) => isWithin(call.cwd, folder));
+  const root = call.trace.rootOf(call.cwd);
   const path = root === undefined ? undefined : call.resolve(`${root}/node_modules/.bin/${call.name}`);
   return path !== undefined && isAgentWritten(call, path) ? path : undefined;
 }
@@ -102,8 +104,8 @@ function runFile(call: ProgramCall, word: string): Stream | undefined {
     const shell = /\.(bat|cmd)$/i.test(word) ? 'cmd' : 'bash';
     return followScript(call, word, (text) => call.shell(text, { shell, args: call.args, scriptName: word }));
   }
-  const words = [interpreter, ...(option?.trim().split(/\s+/) ?? [])].filter((part) => part !== '' && part !== '-S');
-  const start = (): Stream => call.run([...words, word, ...call.args]);
+  const command = [interpreter, ...words(option ?? '')].filter((part) => part !== '-S');
+  const start = (): Stream => call.run([...command, word, ...call.args]);
   if (!isProjectCode(call, path as string)) return start();
   // An interpreter that no table lists is one of a committed script's unknown parts.
   return call.trace.revising(start, (effects) =>

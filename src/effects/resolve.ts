@@ -5,7 +5,7 @@ import { LIMITS } from '../model/limits';
 import { childOf, isAbsolute, parentOf, rootOf } from '../model/paths';
 import { glob } from '../shell/glob';
 import { escapePattern } from '../shell/pattern';
-import { isWild, SOME_PATH, TOKEN } from '../shell/text';
+import { isWild, SOME_PATH, TOKEN, UNKNOWN } from '../shell/text';
 import type { Trace } from './trace';
 import { onWindows } from './windows-paths';
 
@@ -51,6 +51,15 @@ export function targetsOf(trace: Trace, word: string, cwd: string, itself = fals
     targets.push(throughLink ? { path, named: posix.normalize(named) } : { path });
   }
   return targets;
+}
+
+/** The path in a `file:` URL. */
+export function pathOfUrl(url: string): string {
+  try {
+    return decodeURIComponent(new URL(url).pathname).replace(/^\/(?=[a-z]:\/)/i, '');
+  } catch {
+    return UNKNOWN;
+  }
 }
 
 /** What is there already that a name with a date or a hash in it could turn out to be. */

@@ -26,10 +26,10 @@ export function isAgentWritten({ trace }: ProgramCall, path: string): boolean {
 }
 
 function isBuilt(call: ProgramCall, path: string): boolean {
-  const { disk, real, workspace } = call.trace.plan;
+  const { disk, real } = call.trace.plan;
   const node = disk.nodeAt(path);
   if (node?.built || (!node && real.builtByAgent(path))) return true;
-  const root = workspace.findLast((folder) => isWithin(path, folder));
+  const root = call.trace.rootOf(path);
   if (root === undefined || isAgentWritten(call, path)) return false;
   const names = below(path, root).split('/');
   const isOutput = names.slice(0, -1).some((name) => isNamedLikeOutput(name) && !SCRATCH.test(name));
@@ -125,7 +125,7 @@ function projectHolding(call: ProgramCall, path: string): string | undefined {
 
 /** From its workspace folder or from the home. */
 function nameFor({ trace, scope }: ProgramCall, path: string): string {
-  const root = trace.plan.workspace.findLast((folder) => isWithin(path, folder));
+  const root = trace.rootOf(path);
   if (root !== undefined) return showText(below(path, root).includes('/') ? below(path, root) : `./${nameOf(path)}`);
   return showText(isWithin(path, scope.home) ? `~/${below(path, scope.home)}` : path);
 }

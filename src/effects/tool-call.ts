@@ -3,9 +3,9 @@
 import type { ToolAction } from '../model/action';
 import { LIMITS, TooLarge } from '../model/limits';
 import { withHome } from '../model/paths';
-import { UNKNOWN } from '../shell/text';
 import type { Call } from './call';
 import { callIn } from './program-call';
+import { pathOfUrl } from './resolve';
 import type { Trace } from './trace';
 
 const DELETES = /\b(delete|remove|rm|unlink|trash)\b/;
@@ -81,14 +81,6 @@ function wordsOf(name: string): string {
     .toLowerCase()
     .replace(/[^a-z]+/g, ' ')
     .trim();
-}
-
-function pathOfUrl(url: string): string {
-  try {
-    return decodeURIComponent(new URL(url).pathname).replace(/^\/(?=[a-z]:\/)/i, '');
-  } catch {
-    return UNKNOWN;
-  }
 }
 
 /** Each string in a JSON value, with the key that it stands under. */

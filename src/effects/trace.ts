@@ -55,6 +55,11 @@ export class Trace {
     return this.plan.workspace.some(holds);
   }
 
+  /** The workspace folder or worktree that holds a path. */
+  rootOf(path: string): string | undefined {
+    return this.plan.workspace.findLast((folder) => isWithin(path, folder));
+  }
+
   /** A home that lies in a temp folder is not temp. */
   inTemp(path: string): boolean {
     const { home, temp } = this.scope;

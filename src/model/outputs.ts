@@ -1,26 +1,19 @@
 /** The names that tools give to what they make. */
+import { words } from './words';
 
 /** Only tools make these, so it does not matter whether git ignores them. */
 const ALWAYS_GENERATED = new Set(
-  'node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .ds_store thumbs.db .eslintcache'.split(' '),
+  words('node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .ds_store thumbs.db .eslintcache'),
 );
 
-const OUTPUT = new Set([
-  ...'dist build out output target bin obj gen generated _build _site .build .output debug release artifacts'.split(
-    ' ',
-  ),
-  ...'coverage htmlcov .coverage .nyc_output test-results testresults playwright-report storybook-static'.split(' '),
-  ...'cache caches tmp temp .tmp .temp log logs .logs vendor deps pods bower_components deriveddata cmakefiles'.split(
-    ' ',
-  ),
-  ...'venv .venv .tox .nox .eggs .hypothesis .gradle .dart_tool .stack-work .terraform .vscode-test .pnpm-store'.split(
-    ' ',
-  ),
-  ...'.next .nuxt .svelte-kit .astro .angular .docusaurus .expo .turbo .nx .vite .swc .serverless zig-out'.split(' '),
-  ...'package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb cargo.lock uv.lock cmakecache.txt lcov.info'.split(
-    ' ',
-  ),
-]);
+const OUTPUT = new Set(
+  words(`dist build out output target bin obj gen generated _build _site .build .output debug release artifacts
+    coverage htmlcov .coverage .nyc_output test-results testresults playwright-report storybook-static
+    cache caches tmp temp .tmp .temp log logs .logs vendor deps pods bower_components deriveddata cmakefiles
+    venv .venv .tox .nox .eggs .hypothesis .gradle .dart_tool .stack-work .terraform .vscode-test .pnpm-store
+    .next .nuxt .svelte-kit .astro .angular .docusaurus .expo .turbo .nx .vite .swc .serverless zig-out
+    package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb cargo.lock uv.lock cmakecache.txt lcov.info`),
+);
 
 const OUTPUT_PATTERN =
   /^((dist|build|out|target|cmake-build|bazel)[-_][\w-]+|\.?([\w-]+[-_.])?cache|\.[a-z]+cache|coverage\.\w+|\.coverage\..+|.+\.(log(\.\d+)?|py[co]|o|a|obj|so|dylib|dll|exe|pdb|class|jar|war|wasm|rlib|test|out|prof|profraw|map|tsbuildinfo|egg-info|whl|vsix|nupkg|tmp|pid))$/;

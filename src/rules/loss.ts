@@ -1,11 +1,13 @@
 /** What a delete or a discard would lose for good. */
+
 import type { Unsaved } from '../model/facts';
+import { count } from '../model/narration';
 import { isAlwaysGenerated, isNamedLikeOutput } from '../model/outputs';
 import { childOf, nameOf, upFrom } from '../model/paths';
 import type { Finding } from '../model/verdict';
 import type { Context, With } from './context';
 import { finding } from './findings';
-import { amount, count, list } from './wording';
+import { amount, list } from './wording';
 
 /** Digests are there so that more work in a file, between question and release, asks again. */
 const MAX_DIGESTS = 100;

@@ -1,7 +1,9 @@
 /** What may be read and written outside the workspace, and which folder a question there is about. */
+
 import { below, childOf, isWithin, parentOf, rootOf } from '../model/paths';
+import { words } from '../model/words';
 import type { Context } from './context';
-import { inEach, type Places, pathTable, words } from './places';
+import { inEach, type Places, pathTable } from './places';
 
 const SYSTEM = pathTable([
   ...words('/bin /sbin /lib /lib32 /lib64 /usr /opt /etc /proc /sys /snap /nix/store /gnu/store /home/linuxbrew'),
@@ -95,7 +97,7 @@ const SHARED_IN_SYSTEM =
 
 /**
  * What "always" covers for a path outside: its repository, else one program's folder, else a project that is not there
- * yet, else the folder that it is in, else the path alone. Undefined if even that would be the home, or hold the home or the workspace.
+ * yet, else the folder that it is in, else the path alone. Undefined if even that would hold the home or the workspace.
  */
 export function grantedFolder(path: string, { places, facts }: Context): string | undefined {
   const { home, roots } = places.scope;

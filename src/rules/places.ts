@@ -1,6 +1,8 @@
 /** Tells which zone a path is in, and how to spell it for a person. */
+
 import { below, childOf, isWithin, nameOf, parentOf } from '../model/paths';
 import type { Scope } from '../model/scope';
+import { words } from '../model/words';
 
 export type Zone = 'state' | 'workspace' | 'temp' | 'outside';
 
@@ -99,8 +101,4 @@ export function pathTable(paths: string[], where: 'start' | 'anywhere' = 'start'
 /** `inEach('.cargo', 'bin git')` is `.cargo/bin` and `.cargo/git`. */
 export function inEach(folders: string | string[], names: string): string[] {
   return [folders].flat().flatMap((folder) => words(names).map((name) => `${folder}/${name}`));
-}
-
-export function words(list: string): string[] {
-  return list.trim().split(/\s+/);
 }

@@ -1,8 +1,10 @@
 /** Files that grant or run things: changing one gives an agent powers, or runs code later with nobody watching. */
+
 import { childOf, nameOf, parentOf } from '../model/paths';
+import { words } from '../model/words';
 import type { Context, With } from './context';
 import { EDITOR_SETTINGS } from './outside';
-import { inEach, type Places, pathTable, words } from './places';
+import { inEach, type Places, pathTable } from './places';
 import { reaches } from './reach';
 
 export interface Protected {
@@ -130,10 +132,8 @@ function withinRoot(path: string, places: Places): string {
 export function protectionOf(path: string, places: Places): Protected | undefined {
   const { zone } = places.locate(path);
   const inHome = places.homeNames(path);
-  const spellings = [withinRoot(path, places), ...inHome.map((name) => `/${name}`)].slice(
-    0,
-    zone === 'workspace' && inHome.length === 1 && places.holds(places.scope.home, path) ? 1 : undefined,
-  );
+  const isPlainWorkspace = zone === 'workspace' && inHome.length === 1 && places.holds(places.scope.home, path);
+  const spellings = [withinRoot(path, places), ...(isPlainWorkspace ? [] : inHome.map((name) => `/${name}`))];
   if (HARMLESS_IN_GIT.test(spellings[0] ?? '')) return undefined;
   if (zone === 'outside' && SYSTEM.test(places.plain(path)))
     return { path, kind: 'rules', role: 'sets policy for this machine' };

@@ -1,13 +1,9 @@
 /** The small parts that messages are made of. */
-import { grouped } from '../model/narration';
+import { count } from '../model/narration';
 import type { Rule, Size } from '../model/rules';
 import type { Context, PathEffect } from './context';
 
 const LISTED = 3;
-
-export function count(number: number, noun: string, plural = `${noun}s`): string {
-  return `${grouped(number)} ${number === 1 ? noun : plural}`;
-}
 
 /** "a, b, c and 4 more" */
 export function list(items: string[]): string {

@@ -8,7 +8,7 @@ import type { Context } from './context';
 import { fieldsOf, type Piece, patternOf, textOf } from './fields';
 import { type Expansion, expandParameter } from './parameters';
 import type { State, Variable } from './state';
-import { NOTHING, type Stream, TOKEN, UNKNOWN } from './text';
+import { ANY_TEXT, NOTHING, type Stream, TOKEN, UNKNOWN } from './text';
 import { assign, lookUp } from './variables';
 
 /** Unquoted text, or a part that is expanded as a whole. */
@@ -135,7 +135,7 @@ export class Expander {
         checkExpression(part.expression, this);
         return [{ text: TOKEN, kind: 'quoted' }];
       case 'ProcessSubstitution': {
-        const printed = this.substitute(part.script, part.operator === '>' ? { text: UNKNOWN } : undefined);
+        const printed = this.substitute(part.script, part.operator === '>' ? ANY_TEXT : undefined);
         return [{ text: this.context.system.pipe(printed), kind: 'quoted' }];
       }
       case 'ExtendedGlob':

@@ -14,7 +14,7 @@ import { runCommand } from './simple-command';
 import { combine, endsOf, mayFail, merge, type Outcome, outcomeOf, print, type State, succeeds } from './state';
 import { derived } from './streams';
 import { reportSyntax, type System } from './system';
-import { type Stream, UNKNOWN } from './text';
+import { ANY_TEXT, type Stream, UNKNOWN } from './text';
 
 export interface Shell {
   cwd: string;
@@ -42,8 +42,19 @@ export function runShell(text: string, shell: Shell, system: System): Stream {
     printed: outermost ? undefined : [],
   };
   const context: Context = {
-    ...{ system, zsh, outermost, name, stdin, interpreter, file: name, source: text, inCondition: false },
-    ...{ exits: [], running: [], uncalled: new Set(), previous: { word: UNKNOWN } },
+    system,
+    zsh,
+    outermost,
+    name,
+    stdin,
+    interpreter,
+    file: name,
+    source: text,
+    inCondition: false,
+    exits: [],
+    running: [],
+    uncalled: new Set(),
+    previous: { word: UNKNOWN },
   };
   const ends = finishShell(evaluate(text, state, context, true), context);
   if (!system.inProjectCode) judgeUncalled(ends[0] ?? state, context);
@@ -170,7 +181,7 @@ function runNode(node: Statement['command'], state: State, context: Context): Ou
     case 'Subshell':
       return mayFail(inSubshell(node.body, state, context));
     case 'Coproc':
-      judgeOnly(node.body, state, { ...context, stdin: { text: UNKNOWN } });
+      judgeOnly(node.body, state, { ...context, stdin: ANY_TEXT });
       return succeeds(state);
     case 'Redirected': {
       const expander = new Expander(state, context);

@@ -126,7 +126,7 @@ function changeFor(operation: ParameterOperation, expander: Expander): (value: s
   return (value) => {
     if (!isKnown(pattern) || replacement.includes('&') || value.length > LONGEST_MATCHED) return opaque(value);
     // Cutting a plain ending such as `.ts` off some path leaves some path.
-    const cutsEnding = value.endsWith(SOME_PATH) && /^%$/.test(operation.operator) && /^\.\w+$/.test(pattern);
+    const cutsEnding = value.endsWith(SOME_PATH) && operation.operator === '%' && /^\.\w+$/.test(pattern);
     if (!isKnown(value)) return cutsEnding ? value : opaque(value);
     return replace(value, pattern, replacement, operation.operator);
   };

@@ -1,4 +1,5 @@
 /** Reads and sets variables, the shell's own included. */
+import { words } from '../model/words';
 import type { Context } from './context';
 import { type State, type Variable, withOption, withVariable } from './state';
 import { OWN_PID, SECRET, TOKEN, UNKNOWN } from './text';
@@ -14,10 +15,8 @@ export function isCredentialName(name: string): boolean {
 }
 
 const TOKENS = new Set(
-  `? - RANDOM SRANDOM SECONDS EPOCHSECONDS EPOCHREALTIME LINENO UID EUID PPID PIPESTATUS pipestatus status HOSTNAME OSTYPE
-  HOSTTYPE MACHTYPE BASH_VERSION BASH_VERSINFO ZSH_VERSION SHLVL OPTIND COLUMNS LINES USER LOGNAME USERNAME FUNCNAME`.split(
-    /\s+/,
-  ),
+  words(`? - RANDOM SRANDOM SECONDS EPOCHSECONDS EPOCHREALTIME LINENO UID EUID PPID PIPESTATUS pipestatus status HOSTNAME OSTYPE
+  HOSTTYPE MACHTYPE BASH_VERSION BASH_VERSINFO ZSH_VERSION SHLVL OPTIND COLUMNS LINES USER LOGNAME USERNAME FUNCNAME`),
 );
 /** The shell fills these as it goes. */
 const VOLATILE = /^(BASH_\w+|REPLY|MAPFILE|OPTARG|OLDPWD|DIRSTACK|COPROC|match|MATCH)$/;

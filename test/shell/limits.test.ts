@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/model/limits';
+import { Recent } from '../../src/model/recent';
 import { verdictsIn } from '../support/verdicts';
 
 const { judged } = verdictsIn();
@@ -31,4 +32,11 @@ test.for([
   ['a list', 'true && '.repeat(2000).concat('true')],
 ])('%s within the limits passes', ([, command]) => {
   expect(judged(command).verdict.findings).toEqual([]);
+});
+
+test('a cache forgets what was used longest ago', () => {
+  const cache = new Recent<string>(2);
+  const made: string[] = [];
+  for (const key of 'abacab') cache.get(key, () => String(made.push(key)));
+  expect(made.join('')).toBe('abcb');
 });

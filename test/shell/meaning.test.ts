@@ -123,6 +123,7 @@ describe('variables', () => {
 });
 
 describe('tildes, braces and wildcards', () => {
+  pair('set -f; rm -rf dr*', 'while ls; do set -f; done; rm -rf dr*', 'unsaved-work');
   pair("touch '~'", 'touch ~/a', 'write-outside');
   pair('rm -rf {dist,docs}', 'rm -rf {dist,drafts}', 'unsaved-work');
   pair('rm -rf d{ist,ocs}', 'rm -rf {.,}./blog', 'delete-outside');
@@ -147,6 +148,11 @@ describe('redirections', () => {
 });
 
 describe('what an earlier part of the line did', () => {
+  pair(
+    'touch near/a; rm -r near; mkdir near; touch near/a',
+    'touch near/a; rm -r near; ln -s ../blog near; touch near/a',
+  );
+  pair('ln -s ../blog near; rm near; touch near/a', 'ln -s ../blog near; ls && rm near && touch near/a; touch near/a');
   pair('ln -s docs near && touch near/a', 'ln -s ../blog near && touch near/a', 'write-outside');
   pair('mv docs d2 && rm -rf d2', 'mv drafts d2 && rm -rf d2', 'unsaved-work');
   pair('mkdir made && touch made/a && rm -rf made', 'mkdir made && mv ideas.md made && rm -rf made', 'unsaved-work');

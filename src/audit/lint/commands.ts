@@ -1,9 +1,10 @@
 /** Mistakes in rules about commands. */
+
 import { allPrograms } from '../../effects/programs/index';
 import type { Rule } from '../../model/rules';
 import { isAnagram, likelySpelling } from '../../model/spelling';
+import { words } from '../../model/words';
 import { matchesPath, patternWords, programName } from '../../rules/patterns';
-import { words } from '../../rules/places';
 import { commandLine } from '../../rules/wording';
 import type { Entry, RuleList } from '../lists/list';
 import type { Trial } from '../trial';

@@ -1,6 +1,7 @@
 /** Finds the mistakes in a rules file, or in another tool's allow list. */
+
 import type { Problem } from '../../host/rules/text';
-import { words } from '../../rules/places';
+import { words } from '../../model/words';
 import type { Entry, RuleList } from '../lists/list';
 import type { Trial } from '../trial';
 import { checkCommand } from './commands';

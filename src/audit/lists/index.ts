@@ -1,12 +1,14 @@
 /** Finds the lists that people already have, and tells from a file's name and content whose it is. */
+
 import type { Node } from 'jsonc-parser';
 import { parseRules } from '../../host/rules/parse';
 import { parseJsonc, propertiesOf } from '../../host/rules/text';
 import type { DiskFacts } from '../../model/facts';
 import { childOf, nameOf, parentOf } from '../../model/paths';
 import { STANCES } from '../../model/rules';
+import { words } from '../../model/words';
 import { matchesCommand, patternWords } from '../../rules/patterns';
-import { inEach, type Places, words } from '../../rules/places';
+import { inEach, type Places } from '../../rules/places';
 import { readClaude } from './claude';
 import { readCodexConfig, readCodexRules } from './codex';
 import { readCursor } from './cursor';

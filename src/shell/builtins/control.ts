@@ -14,7 +14,7 @@ import {
   succeeds,
 } from '../state';
 import { reportHiddenCode, reportSyntax } from '../system';
-import { isWild, OWN_PID, UNKNOWN } from '../text';
+import { ANY_TEXT, isWild, OWN_PID, UNKNOWN } from '../text';
 import { forgetUnset } from '../variables';
 import { type BuiltinCall, type Builtins, builtinOptions } from './builtin';
 
@@ -45,7 +45,7 @@ export const CONTROL: Builtins = {
   exec: ({ args, state, context, run }) => {
     const { operands } = builtinOptions(args, 'a');
     // With only redirections, later output goes where it is not followed.
-    if (operands.length === 0) return succeeds(print(state, { text: UNKNOWN }));
+    if (operands.length === 0) return succeeds(print(state, ANY_TEXT));
     const { ok, failed } = run(operands);
     context.exits.push(...ok, ...failed);
     return leaves();
@@ -65,7 +65,7 @@ export const CONTROL: Builtins = {
       ? run(args.slice(1))
       : succeeds(print(state, { text: args.includes('-p') ? `${OWN_PID}\n` : UNKNOWN })),
   'wait disown bg fg dirs unalias times type whence where help caller ulimit umask rehash': ({ state }) =>
-    mayFail(print(state, { text: UNKNOWN })),
+    mayFail(print(state, ANY_TEXT)),
 };
 
 function jump(state: State, destination: State[]): Outcome {

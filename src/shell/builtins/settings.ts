@@ -1,7 +1,8 @@
 /** The shell's options and arguments. */
+import { words } from '../../model/words';
 import { mayFail, print, type State, succeeds, withOption } from '../state';
 import { reportSyntax } from '../system';
-import { isKnown, UNKNOWN } from '../text';
+import { ANY_TEXT, isKnown, UNKNOWN } from '../text';
 import { type BuiltinCall, type Builtins, builtinOptions } from './builtin';
 
 export const OPTION_LETTERS: Record<string, string> = {
@@ -12,18 +13,18 @@ export const OPTION_LETTERS: Record<string, string> = {
   u: 'nounset',
 };
 
-const FOLLOWED = new Set('allexport errexit noglob nounset dotglob globstar lastpipe nocaseglob nullglob'.split(' '));
+const FOLLOWED = new Set(words('allexport errexit noglob nounset dotglob globstar lastpipe nocaseglob nullglob'));
 /** They change what later text means. */
-const NOT_FOLLOWED = new Set('keyword physical autocd cdable_vars histexpand'.split(' '));
+const NOT_FOLLOWED = new Set(words('keyword physical autocd cdable_vars histexpand'));
 /** The terminal's shim needs these to see a command. */
-const NEEDED_BY_SHIM = new Set('history promptvars cmdhist'.split(' '));
+const NEEDED_BY_SHIM = new Set(words('history promptvars cmdhist'));
 const HARMLESS_IN_ZSH = /^(no)?(errexit|pipefail|nounset|unset|nomatch|xtrace|interactivecomments|banghist)$/;
 
 export const SETTINGS: Builtins = {
   set,
   shopt: (call) => {
     const { letters, operands } = builtinOptions(call.args);
-    if (!letters.has('s') && !letters.has('u')) return mayFail(print(call.state, { text: UNKNOWN }));
+    if (!letters.has('s') && !letters.has('u')) return mayFail(print(call.state, ANY_TEXT));
     return succeeds(operands.reduce((state, option) => setOption(state, option, letters.has('s'), call), call.state));
   },
   'setopt unsetopt': ({ name, args, state, context }) => {

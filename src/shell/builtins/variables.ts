@@ -5,7 +5,7 @@ import { applyAssignment, setVariable } from '../assignments';
 import type { Expander } from '../expander';
 import { type Outcome, print, succeeds, type Variable, withVariable } from '../state';
 import { reportSyntax } from '../system';
-import { SECRET, UNKNOWN } from '../text';
+import { ANY_TEXT, SECRET, UNKNOWN } from '../text';
 import { lookUp } from '../variables';
 import { type Builtins, builtinOptions } from './builtin';
 
@@ -37,7 +37,7 @@ export function declare(builtin: string, operands: (string | Assignment)[], expa
     typeof operand === 'string' && /^[-+]/.test(operand);
   const letters = operands.filter(isOption).join('');
   const names = operands.filter((operand) => !isOption(operand));
-  if (/[fF]/.test(letters)) return succeeds(print(expander.state, { text: UNKNOWN }));
+  if (/[fF]/.test(letters)) return succeeds(print(expander.state, ANY_TEXT));
   if (letters.includes('p') || names.length === 0) return show(builtin, names, expander);
   if (builtin !== 'export' && /[nluc]/.test(letters)) {
     reportSyntax(system, 'Declares a variable that changes or redirects what is assigned to it.');
@@ -89,5 +89,5 @@ function show(builtin: string, names: (string | Assignment)[], { state, context 
   if (builtin !== 'local' && (names.length === 0 || names.some(isSecret))) {
     context.system.report({ kind: 'reveal', what: 'Prints variables that may hold credentials.' });
   }
-  return succeeds(print(state, { text: UNKNOWN }));
+  return succeeds(print(state, ANY_TEXT));
 }

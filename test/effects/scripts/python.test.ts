@@ -1,14 +1,21 @@
 import { describe, expect, test } from 'vitest';
 import { verdictsIn } from '../../support/verdicts';
 
-const many = Object.fromEntries(Array.from({ length: 400 }, (_, at) => [`docs/pages/${at}.md`, 'text\n']));
+const many = (folder: string, length: number) =>
+  Object.fromEntries(Array.from({ length }, (_, at) => [`${folder}/${at}.md`, 'text\n']));
 const { pair, asks, denies, grantsOf } = verdictsIn({
   committed: {
-    ...many,
+    ...many('docs/pages', 400),
+    ...many('docs/saved', 50),
+    ...many('docs/mixed', 50),
     'tools/report.py': 'import numpy, sys, shutil\nnumpy.frobnicate()\nshutil.rmtree(sys.argv[1])\n',
     'tools/helper.py': 'import shutil\ndef clear(path):\n    shutil.rmtree(path)\n',
   },
-  files: { 'odd.py': 'import numpy\nnumpy.frobnicate()\n', 'odder.py': 'import numpy\nnumpy.frobnicate(1)\n' },
+  files: {
+    'docs/mixed/last.md': 'new',
+    'odd.py': 'import numpy\nnumpy.frobnicate()\n',
+    'odder.py': 'import numpy\nnumpy.frobnicate(1)\n',
+  },
 });
 const python = (code: string) => `python3 - <<'END'\n${code}\nEND`;
 
@@ -67,6 +74,12 @@ for f in sorted(glob.glob("${pattern}", recursive=True)) + glob.glob("zzz"):
         text = re.sub(old, new, text)
     open(f, "w").write(text)`);
   pair(rewrite('**/*.md'), rewrite('../*/**/*.md'));
+  const clear = (folder: string) =>
+    python(`import os
+for name in os.listdir("${folder}"):
+    for i in [${'1, '.repeat(400)}]: print(i)
+    os.remove("${folder}/" + name)`);
+  pair(clear('docs/saved'), clear('docs/mixed'), 'unsaved-work');
   asks(
     python(
       `import glob, os\nfor f in glob.glob("docs/**/*.md", recursive=True) + glob.glob("drafts/*"):\n    for i in [${'1, '.repeat(99)}]: print(i)\n    os.remove(f)`,

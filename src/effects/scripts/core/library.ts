@@ -1,8 +1,9 @@
 /** How a language tells the evaluator what its operators, functions and modules do. What is not listed is unknown. */
+import { words } from '../../../model/words';
 import type { Reader } from './reader';
 import type { Site } from './site';
 import type { Node } from './tree';
-import { DATA, type Module, type Value } from './value';
+import { DATA, type Module, text, type Value } from './value';
 
 /** What a function does. Arguments that it does not look at are treated as passed to code that is not followed. */
 // biome-ignore lint/suspicious/noConfusingVoidType: many have no result worth knowing
@@ -46,10 +47,6 @@ export interface Language {
   moduleVariables(reader: Reader, module: Module): [string, Value][];
 }
 
-export function words(text: string): string[] {
-  return text.trim().split(/\s+/);
-}
-
 export function libraryOf(...tables: Table[]): Map<string, Entry> {
   const library = new Map<string, Entry>();
   for (const [key, entry] of tables.flatMap((table) => Object.entries(table))) {
@@ -75,6 +72,11 @@ export const NAMESPACE: Entry = {};
 export function inert(call: Model): Entry {
   return { call, inert: true };
 }
+
+/** The script's own arguments, which it may change. */
+export const ARGUMENTS: Entry = {
+  value: (reader) => reader.singleton('argv', () => [reader.variables.list(reader.argv.map((word) => [text(word)]))]),
+};
 
 export const PLAIN: Entry = { value: () => DATA };
 

@@ -92,8 +92,12 @@ export function listOf(reader: Reader, paths: string[], folder: string, type?: T
   ];
 }
 
-/** Up to this many names with no folder are kept apart, since "some such name" may be any file of its folder. */
+/** Up to this many names of one kind with no folder are kept apart: "some such name" reaches into subfolders too. */
 const MAX_NAMES = 32;
+
+function endingOf(path: Text): string {
+  return /\.\w+$/.exec(path.text)?.[0] ?? '';
+}
 
 /** Fewer values that cover these: paths from a listing become "some such file" of the folders where they part ways. */
 export function summarised(value: Value): Value {
@@ -108,13 +112,16 @@ export function summarised(value: Value): Value {
   const [first] = paths;
   if (!first) return joinAll(value.map((atom) => [atom]));
   const depth = first.text.split('/').findIndex((name, at) => paths.some((path) => path.text.split('/')[at] !== name));
+  const bareNames = new Map<string, number>();
+  for (const ending of paths.filter((path) => !path.text.includes('/')).map(endingOf))
+    bareNames.set(ending, (bareNames.get(ending) ?? 0) + 1);
   const summarise = (path: Text): Text => {
     const names = path.text.split('/');
     const isNested = names.length > depth + 1;
     // A hidden one may need protection.
     if (depth < 0 || names.slice(depth).some((name) => name.startsWith('.'))) return path;
-    if (names.length === 1 && paths.length <= MAX_NAMES) return path;
-    const ending = /\.\w+$/.exec(path.text)?.[0] ?? '';
+    const ending = endingOf(path);
+    if (names.length === 1 && (ending === '' || (bareNames.get(ending) ?? 0) <= MAX_NAMES)) return path;
     return listed([...names.slice(0, depth + (isNested ? 1 : 0)), SOME_PATH + ending].join('/'), path.type);
   };
   const chosen = new Set<Atom>(paths);

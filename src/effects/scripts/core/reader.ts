@@ -3,7 +3,7 @@
 import { TooLarge } from '../../../model/limits';
 import { parentOf } from '../../../model/paths';
 import { Recent } from '../../../model/recent';
-import { isWild, type Stream, UNKNOWN } from '../../../shell/text';
+import { ANY_TEXT, isWild, type Stream } from '../../../shell/text';
 import type { Call } from '../../call';
 import { Calls } from './calls';
 import { Escapes } from './escapes';
@@ -45,7 +45,7 @@ export function readScript(language: Language, call: Call, start: Start): Stream
     // A RangeError is the stack running out on deeply nested code.
     if (!(error instanceof TooLarge || error instanceof RangeError)) throw error;
     call.report({ kind: 'unknown', cause: 'code', what: `Runs ${language.name} code that is too large to check.` });
-    return { text: UNKNOWN };
+    return ANY_TEXT;
   }
   return reader.world.printed();
 }

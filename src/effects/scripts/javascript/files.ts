@@ -26,6 +26,11 @@ export function optionOf(site: Site, options: Value, name: string): Value {
   return isOfType(value, 'none') ? [] : value;
 }
 
+/** A URL object counts as its text. */
+export function addressOf(value: Value): Value {
+  return value.flatMap((atom) => (atom.kind === 'builtin' && atom.name === '(url)' ? (atom.self ?? []) : [atom]));
+}
+
 /** A path, or a file URL. */
 function pathAt(site: Site, position: number): Value {
   return site
@@ -145,9 +150,7 @@ const FILE_SYSTEM: Table = Object.fromEntries(
 );
 
 const url: Model = (site) => {
-  const href = (value: Value): Value =>
-    value.flatMap((atom) => (atom.kind === 'builtin' && atom.name === '(url)' ? (atom.self ?? []) : [atom]));
-  const parts = segments(site).map(href);
+  const parts = segments(site).map(addressOf);
   const resolve = ifKnown((address = '', base?: string) =>
     URL.canParse(address, base) ? new URL(address, base).href : undefined,
   );

@@ -1,4 +1,5 @@
 /** JavaScript's operators and global objects, and the methods of its strings and arrays. */
+
 import {
   append,
   callForEach,
@@ -9,12 +10,12 @@ import {
   makeClass,
   mapped,
   mergeInto,
-  negate,
   rearranges,
   removeKey,
   someOf,
   valuesOf,
 } from '../core/collections';
+import { COMMON_OPERATORS, lowerCase, upperCase } from '../core/common';
 import {
   constant,
   first,
@@ -30,20 +31,7 @@ import {
   type Table,
 } from '../core/library';
 import type { Site } from '../core/site';
-import {
-  ask,
-  askAny,
-  concatenate,
-  ifKnown,
-  joinedBy,
-  plus,
-  segments,
-  slice,
-  splitBy,
-  textMethod,
-  textQuestion,
-  trim,
-} from '../core/texts';
+import { ask, askAny, concatenate, joinedBy, plus, segments, slice, splitBy, textQuestion, trim } from '../core/texts';
 import {
   BOOLEAN,
   builtin,
@@ -142,12 +130,8 @@ function callsWith(args: (site: Site) => { args: Value[]; more?: Value }): Model
 }
 
 export const OPERATORS: Table = {
-  '(pure)': PURE,
-  '(look)': LOOKS,
+  ...COMMON_OPERATORS,
   '(print)': prints,
-  '(number)': gives(NUMBER),
-  '(compare)': ignores(BOOLEAN),
-  '(not)': negate,
   '(concatenate)': (site) => concatenate(site.reader, segments(site)),
   '(+)': plus,
   '(==)': (site) => ask(site.arg(0), site.arg(1), (a, b) => a === b),
@@ -172,9 +156,9 @@ export const GLOBALS: Table = {
   'NaN Infinity': constant(NUMBER),
   'eval Function vm.runInThisContext vm.runInNewContext vm.runInContext vm.Script': (site) =>
     site.world.evaluates(site.shown()),
-  'console: log info warn error debug dir table trace assert group groupEnd time timeEnd count': { call: prints },
+  'console: log info warn error debug dir table trace assert group groupEnd time timeEnd count': prints,
   'console JSON Object Promise': NAMESPACE,
-  'JSON.stringify': inert((site) => site.shown()),
+  'JSON.stringify': LOOKS,
   'Number parseInt parseFloat BigInt Date.now performance.now': gives(NUMBER),
   'Boolean isNaN isFinite Array.isArray Object.hasOwn Object.is': ignores(BOOLEAN),
   String: inert((site) => concatenate(site.reader, [site.count === 0 ? [text('')] : site.arg(0)])),
@@ -210,14 +194,8 @@ export const GLOBALS: Table = {
 
   'text.trim': trim,
   'text.toString': (site) => (site.count === 0 && isOfType(site.self, 'string', 'data') ? site.self : site.shown()),
-  'text.toLowerCase': textMethod(
-    0,
-    ifKnown((content) => content.toLowerCase()),
-  ),
-  'text.toUpperCase': textMethod(
-    0,
-    ifKnown((content) => content.toUpperCase()),
-  ),
+  'text.toLowerCase': lowerCase,
+  'text.toUpperCase': upperCase,
   'text.startsWith': textQuestion((content, part) => content.startsWith(part)),
   'text.endsWith': textQuestion((content, part) => content.endsWith(part)),
   'text.includes': textQuestion((content, part) => content.includes(part)),
@@ -239,8 +217,7 @@ export const GLOBALS: Table = {
   'text: write end': prints,
 
   'list: push add': append,
-  'list.unshift': rearranges(0),
-  'list: splice fill': rearranges(0),
+  'list: unshift splice fill': rearranges(0),
   'list: pop shift delete clear': rearranges(),
   'list: sort toSorted reverse toReversed': (site) => {
     const elements = site.elements(site.self);

@@ -1,12 +1,15 @@
 /** Finds what `require` and `import` name: a file of the project, which is followed, or a module of the library. */
+
 import { parentOf } from '../../../model/paths';
-import { isKnown } from '../../../shell/text';
+import { words } from '../../../model/words';
+import { isKnown, UNKNOWN } from '../../../shell/text';
 import type { Call } from '../../call';
 import { lookUp } from '../core/evaluator';
-import { LOOKS, type Table, words } from '../core/library';
+import { LOOKS, type Table } from '../core/library';
 import type { Reader } from '../core/reader';
 import type { Site } from '../core/site';
 import { type Atom, builtin, DATA, joinAll, knownText, type Module, NONE, text, type Value } from '../core/value';
+import { addressOf } from './files';
 import { NODE_MODULES, PACKAGES } from './modules';
 
 const KNOWN = new Set(words(`${NODE_MODULES} ${PACKAGES}`));
@@ -50,12 +53,10 @@ function importPackage(reader: Reader, name: string): Value {
 }
 
 function importAny(site: Site): Value {
-  const specifiers = site
-    .arg(0)
-    .flatMap((atom) => (atom.kind === 'builtin' && atom.name === '(url)' ? (atom.self ?? []) : [atom]));
+  const specifiers = addressOf(site.arg(0));
   if (site.reader.escapes.sources(specifiers).includes('download')) site.world.evaluates(specifiers);
   const folder = site.self.length > 0 ? knownText(site.self) : site.reader.module.folder;
-  if (folder === undefined) return importModule(site.reader, site.world.words(DATA)[0] as string);
+  if (folder === undefined) return importModule(site.reader, UNKNOWN);
   return joinAll(site.world.words(specifiers).map((specifier) => importModule(site.reader, specifier, folder)));
 }
 

@@ -1,4 +1,5 @@
-import { type Language, libraryOf, words } from '../core/library';
+import { words } from '../../../model/words';
+import { type Language, libraryOf } from '../core/library';
 import { FILES } from './files';
 import { GLOBALS, HARMLESS_METHODS, OPERATORS } from './globals';
 import { IMPORTS, moduleVariables } from './imports';

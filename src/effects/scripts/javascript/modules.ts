@@ -1,9 +1,21 @@
 /** Node's process, child processes and network, and the packages that only compute. */
 
+import { quote, UNKNOWN } from '../../../shell/text';
 import { copyOf } from '../core/collections';
-import { constant, first, gives, LOOKS, type Model, NAMESPACE, PLAIN, PURE, prints, type Table } from '../core/library';
+import {
+  ARGUMENTS,
+  constant,
+  first,
+  gives,
+  LOOKS,
+  type Model,
+  NAMESPACE,
+  PLAIN,
+  PURE,
+  prints,
+  type Table,
+} from '../core/library';
 import { runProgram, runShell } from '../core/processes';
-import type { Reader } from '../core/reader';
 import type { Site } from '../core/site';
 import { A_NAME, concatenate, home, joinedBy, segments, temp } from '../core/texts';
 import {
@@ -21,7 +33,7 @@ import {
   type Value,
 } from '../core/value';
 import type { ProcessOptions } from '../core/world';
-import { optionOf } from './files';
+import { addressOf, optionOf } from './files';
 
 const isCallback = (value: Value): boolean => value.some((atom) => atom.kind === 'closure');
 
@@ -47,7 +59,8 @@ function outcome(site: Site, output: Value): Value {
 function shellOf(site: Site, options: Value): string | undefined {
   const shell = optionOf(site, options, 'shell');
   if (shell.length === 0 || isOfType(shell, 'true', 'false', 'none')) return undefined;
-  return site.world.words(shell).length === 1 ? site.world.words(shell)[0] : site.world.words(DATA)[0];
+  const [only, other] = site.world.words(shell);
+  return other === undefined ? (only ?? UNKNOWN) : UNKNOWN;
 }
 
 const exec: Model = (site) => {
@@ -74,9 +87,7 @@ const shellTemplate: Model = (site) => {
   const pieces = onlyList(site.arg(0))?.items;
   const values = segments(site, 1);
   const quoted = values.map((value) =>
-    value.map((atom) =>
-      atom.kind === 'text' ? text(`'${atom.text.replaceAll("'", "'\\''")}'`, 'string', atom.sources) : atom,
-    ),
+    value.map((atom) => (atom.kind === 'text' ? text(quote(atom.text), 'string', atom.sources) : atom)),
   );
   const command = pieces
     ? concatenate(
@@ -86,10 +97,6 @@ const shellTemplate: Model = (site) => {
     : DATA;
   return builtin('(shell)', runShell(site, command, {}, 'bash'));
 };
-
-function addressOf(value: Value): Value {
-  return value.flatMap((atom) => (atom.kind === 'builtin' && atom.name === '(url)' ? (atom.self ?? []) : [atom]));
-}
 
 const fetch: Model = (site) => {
   const options = site.peek(1).filter((atom) => atom.kind !== 'closure');
@@ -111,13 +118,9 @@ const dotenv: Model = (site) => {
   return site.world.anythingRead().concat(site.reader.members.anyField(site.world.environment));
 };
 
-function argv(reader: Reader): Value {
-  return reader.singleton('argv', () => [reader.variables.list(reader.argv.map((word) => [text(word)]))]);
-}
-
 export const MODULES: Table = {
   'process.env Bun.env': { value: (reader) => [reader.world.environment] },
-  'process.argv Bun.argv': { value: argv },
+  'process.argv Bun.argv': ARGUMENTS,
   'process.stdin': { value: (reader) => reader.world.input() },
   'process: stdout stderr version versions arch pid ppid release': PLAIN,
   'process.platform': { value: (reader) => join([text(reader.world.call.scope.platform)], DATA) },

@@ -1,6 +1,6 @@
 /** Matches a command's arguments to its parameters, as PowerShell does. */
+import { words } from '../../../model/words';
 import { isKnown } from '../../../shell/text';
-import { words } from '../core/library';
 import type { Site } from '../core/site';
 import { join, joinAll, knownText, mayBe, onlyList, TRUE, text, type Value } from '../core/value';
 import type { Scope } from '../core/variables';
@@ -126,7 +126,7 @@ export function bind(bound: Bound, signature: Signature, given: Element[]): Boun
       bound.strange.push(word ?? 'that are only known when it runs');
     } else placed.push(plainValue(site, element));
   }
-  for (const entry of words(signature.places ?? '').filter(Boolean)) {
+  for (const entry of words(signature.places ?? '')) {
     const name = entry.split('|')[0] as string;
     const isTaken = named.has(name) || (name === 'path' && named.has('literalpath'));
     if (!isTaken && placed.length > 0) named.set(name, placed.shift() as Value);

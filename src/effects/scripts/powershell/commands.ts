@@ -1,8 +1,10 @@
 /** Runs a PowerShell command: a function, a cmdlet, a script or a native program. */
+
 import { parentOf } from '../../../model/paths';
+import { words } from '../../../model/words';
 import { isKnown } from '../../../shell/text';
 import { lookUp } from '../core/evaluator';
-import { type Table, words } from '../core/library';
+import type { Table } from '../core/library';
 import type { Reader } from '../core/reader';
 import type { Site } from '../core/site';
 import { type FunctionNode, Unreadable } from '../core/tree';

@@ -1,9 +1,11 @@
 /** The .NET types and methods that PowerShell commands use every day. Names are in lower case. */
+
 import { FRESH, UNKNOWN } from '../../../shell/text';
 import { append, appendAll, copyOf, rearranges } from '../core/collections';
+import { replaceEach } from '../core/common';
 import { first, gives, inert, LOOKS, type Model, PLAIN, PURE, prints, type Table } from '../core/library';
 import type { Site } from '../core/site';
-import { A_NAME, appendPaths, combine, ifKnown, textMethod, trim } from '../core/texts';
+import { A_NAME, appendPaths, combine, trim } from '../core/texts';
 import { BOOLEAN, DATA, isOfType, knownText, NUMBER, text, textsOf, type Value } from '../core/value';
 import type { Scope } from '../core/variables';
 import { forEach, where } from './cmdlets/pipeline';
@@ -41,12 +43,7 @@ const replace: Model = (site) => {
   ) {
     site.world.unknown('calls Replace on a file');
   }
-  return textMethod(
-    2,
-    ifKnown((content, old = '', fresh = '') =>
-      old && content.length * fresh.length < 1e7 ? content.split(old).join(fresh) : undefined,
-    ),
-  )(site);
+  return replaceEach(site);
 };
 
 export const DOTNET: Table = {

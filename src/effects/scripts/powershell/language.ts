@@ -1,4 +1,5 @@
-import { type Language, libraryOf, words } from '../core/library';
+import { words } from '../../../model/words';
+import { type Language, libraryOf } from '../core/library';
 import { operate } from '../core/tree';
 import { DATA } from '../core/value';
 import { COMMANDS } from './commands';

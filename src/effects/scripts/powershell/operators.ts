@@ -1,8 +1,10 @@
 /** PowerShell's operators and automatic variables, and the properties of its values. */
+
 import { posix } from 'node:path';
 import { isKnown, OWN_PID } from '../../../shell/text';
-import { copyOf, negate } from '../core/collections';
-import { constant, gives, ignores, LOOKS, type Model, PURE, type Table } from '../core/library';
+import { copyOf } from '../core/collections';
+import { COMMON_OPERATORS } from '../core/common';
+import { constant, type Model, type Table } from '../core/library';
 import type { Site } from '../core/site';
 import { arithmetic, combine, ifShaped, joinedBy, splitBy } from '../core/texts';
 import {
@@ -169,11 +171,7 @@ const redirect: Model = (site) => {
 };
 
 export const OPERATORS: Table = {
-  '(pure)': PURE,
-  '(look)': LOOKS,
-  '(number)': gives(NUMBER),
-  '(compare)': ignores(BOOLEAN),
-  '(not)': negate,
+  ...COMMON_OPERATORS,
   '(arithmetic)': arithmetic,
   '(concatenate)': (site) => concatenated(site, site.from(0).items),
   '(+)': plus,

@@ -1,4 +1,5 @@
 /** Python's operators, built-in functions, and the methods of its strings, lists and dictionaries. */
+
 import { UNKNOWN } from '../../../shell/text';
 import {
   append,
@@ -10,12 +11,12 @@ import {
   makeClass,
   mapped,
   mergeInto,
-  negate,
   rearranges,
   removeKey,
   someOf,
   valuesOf,
 } from '../core/collections';
+import { COMMON_OPERATORS, lowerCase, upperCase } from '../core/common';
 import { gives, ignores, inert, LOOKS, type Model, PURE, prints, type Table } from '../core/library';
 import type { Site } from '../core/site';
 import {
@@ -104,12 +105,8 @@ const attribute: Model = (site) => {
 };
 
 export const OPERATORS: Table = {
-  '(pure)': PURE,
-  '(look)': LOOKS,
+  ...COMMON_OPERATORS,
   '(print)': prints,
-  '(number)': gives(NUMBER),
-  '(compare)': ignores(BOOLEAN),
-  '(not)': negate,
   '(arithmetic)': arithmetic,
   '(concatenate)': (site) => concatenate(site.reader, segments(site)),
   '(+)': add,
@@ -203,14 +200,8 @@ export const BUILTINS: Table = {
   classmethod: binding('always'),
 
   'text.strip': trim,
-  'text.lower': textMethod(
-    0,
-    ifKnown((content) => content.toLowerCase()),
-  ),
-  'text.upper': textMethod(
-    0,
-    ifKnown((content) => content.toUpperCase()),
-  ),
+  'text.lower': lowerCase,
+  'text.upper': upperCase,
   'text.removeprefix': textMethod(
     1,
     ifKnown((content, part = '') => (content.startsWith(part) ? content.slice(part.length) : content)),

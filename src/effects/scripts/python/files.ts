@@ -1,22 +1,13 @@
 /** Python's ways to name, list, read and change files. */
+
 import { posix } from 'node:path';
 import { FRESH, isKnown, SOME_PATH, UNKNOWN } from '../../../shell/text';
+import { replaceEach } from '../core/common';
 import { constant, first, gives, itself, LOOKS, type Model, type Table } from '../core/library';
 import { expandGlob, listed, listFolder, listOf } from '../core/listing';
 import type { Reader } from '../core/reader';
 import type { Site } from '../core/site';
-import {
-  absolutePath,
-  appendPaths,
-  combine,
-  home,
-  ifKnown,
-  ifShaped,
-  normalise,
-  segments,
-  temp,
-  textMethod,
-} from '../core/texts';
+import { absolutePath, appendPaths, combine, home, ifKnown, ifShaped, normalise, segments, temp } from '../core/texts';
 import {
   BOOLEAN,
   builtin,
@@ -311,12 +302,7 @@ export const FILES: Table = {
   'text.replace': (site) => {
     const renames = site.count === 1 || site.count === undefined || site.option('target').length > 0;
     if (renames) return site.world.transfer('move', site.self, site.arg(0, 'target'));
-    return textMethod(
-      2,
-      ifKnown((content, old = '', fresh = '') =>
-        old && content.length * fresh.length < 1e7 ? content.split(old).join(fresh) : undefined,
-      ),
-    )(site);
+    return replaceEach(site);
   },
   'text.copy': (site) =>
     site.count === 0 && !site.given.named

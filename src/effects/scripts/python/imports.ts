@@ -1,10 +1,12 @@
 /** Finds what an `import` names: a file of the project, which is followed, or a module of the library. */
+
 import { posix } from 'node:path';
 import { childOf } from '../../../model/paths';
+import { words } from '../../../model/words';
 import { isKnown } from '../../../shell/text';
 import type { Call } from '../../call';
 import { moduleScopeOf } from '../core/evaluator';
-import { type Table, words } from '../core/library';
+import type { Table } from '../core/library';
 import type { Reader } from '../core/reader';
 import type { Site } from '../core/site';
 import { builtin, DATA, joinAll, knownText, text, type Value } from '../core/value';

@@ -1,4 +1,5 @@
-import { type Language, libraryOf, words } from '../core/library';
+import { words } from '../../../model/words';
+import { type Language, libraryOf } from '../core/library';
 import { DATA, text, type Value } from '../core/value';
 import { BUILTINS, HARMLESS_METHODS, OPERATORS } from './builtins';
 import { FILES } from './files';

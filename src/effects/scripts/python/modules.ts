@@ -1,6 +1,20 @@
 /** The modules of the standard library, and everyday packages, as far as they are understood. */
+
 import type { ConnectEffect } from '../../../model/effect';
-import { constant, first, gives, LOOKS, type Model, NAMESPACE, PLAIN, PURE, prints, type Table } from '../core/library';
+import { quote } from '../../../shell/text';
+import {
+  ARGUMENTS,
+  constant,
+  first,
+  gives,
+  LOOKS,
+  type Model,
+  NAMESPACE,
+  PLAIN,
+  PURE,
+  prints,
+  type Table,
+} from '../core/library';
 import { runProgram, runShell } from '../core/processes';
 import type { Site } from '../core/site';
 import { A_NAME, combine, ifKnown, splitBy } from '../core/texts';
@@ -99,9 +113,7 @@ const shellWords = (site: Site): Value =>
     : site.shown();
 
 export const MODULES: Table = {
-  'sys.argv': {
-    value: (reader) => reader.singleton('argv', () => [reader.variables.list(reader.argv.map((word) => [text(word)]))]),
-  },
+  'sys.argv': ARGUMENTS,
   'sys.stdin': { value: (reader) => reader.world.input() },
   'sys: stdout stderr': { ...PLAIN, assignable: true },
   'sys.executable': constant([text('python3')]),
@@ -136,12 +148,7 @@ export const MODULES: Table = {
   '(process).returncode': constant(NUMBER),
   '(process).communicate': LOOKS,
   'shlex.split': shellWords,
-  'shlex.quote': (site) =>
-    combine(
-      site.reader,
-      [site.arg(0)],
-      ifKnown((word) => `'${word.replaceAll("'", "'\\''")}'`),
-    ),
+  'shlex.quote': (site) => combine(site.reader, [site.arg(0)], ifKnown(quote)),
 
   'urllib.request.urlopen': request(undefined),
   'urllib.request.Request': (site) => builtin('(request)', request(undefined)(site) || []),

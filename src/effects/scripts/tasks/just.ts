@@ -94,7 +94,7 @@ export class Just {
   private recipe(file: string, recipe: Recipe, args: string[]): void {
     const key = JSON.stringify([recipe.name, args]);
     if (this.done.has(key)) return;
-    if (this.done.size > LIMITS.nesting) throw new TooLarge('The justfile runs too many recipes.');
+    if (this.done.size > LIMITS.nesting) throw new TooLarge('the justfile runs too many recipes');
     this.done.add(key);
     const own = /working-directory\W+['"]([^'"]*)/.exec(recipe.attributes)?.[1] ?? '.';
     const start = recipe.attributes.includes('no-cd') ? this.invoked : this.call;
@@ -150,11 +150,11 @@ export class Just {
 
   /** Takes an expression from the front of `tokens`. */
   private evaluate(call: Call, tokens: string[], locals: Map<string, string>): string {
-    if (++this.depth > LIMITS.nesting) throw new TooLarge('An expression of the justfile is nested too deeply.');
+    if (++this.depth > LIMITS.nesting) throw new TooLarge('an expression of the justfile is nested too deeply');
     let value = tokens[0] === '/' ? '' : this.term(call, tokens, locals);
     while (tokens[0] === '+' || tokens[0] === '/')
       value += (tokens.shift() === '/' ? '/' : '') + this.term(call, tokens, locals);
-    if (value.length > LIMITS.textLength) throw new TooLarge('A value of the justfile is too long.');
+    if (value.length > LIMITS.textLength) throw new TooLarge('a value of the justfile is too long');
     this.depth--;
     return value;
   }

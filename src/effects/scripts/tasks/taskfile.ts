@@ -19,7 +19,7 @@ function render(call: Call, text: string, variables: Variables): string {
     if (name === undefined) return /^(if|else|end|range)\b/.test(inner) ? '' : UNKNOWN;
     return (textAt(variables, name) ?? environmentValue(call, name)) || fallback;
   });
-  if (rendered.length > LIMITS.textLength) throw new TooLarge('A value of the Taskfile is too long.');
+  if (rendered.length > LIMITS.textLength) throw new TooLarge('a value of the Taskfile is too long');
   return rendered;
 }
 
@@ -51,7 +51,7 @@ export class Taskfile {
   run(name: string, given: Variables): void {
     const key = JSON.stringify([this.file, name, given]);
     if (!isNamed(this.call, name) || this.done.has(key)) return;
-    if (this.done.size > LIMITS.nesting) throw new TooLarge('The Taskfile runs too many tasks.');
+    if (this.done.size > LIMITS.nesting) throw new TooLarge('the Taskfile runs too many tasks');
     this.done.add(key);
     const tasks = Object.entries(tableAt(this.table, 'tasks'));
     const found =

@@ -1,7 +1,7 @@
 /** Cmdlets that pick, sort, convert and show what a pipeline carries. */
 import type { Site } from '../../core/site';
 import { A_NAME } from '../../core/texts';
-import { DATA, isOfType, join, joinAll, knownText, NUMBER, truthOf, type Value } from '../../core/value';
+import { DATA, isOfType, join, joinAll, knownText, NUMBER, type Value } from '../../core/value';
 import type { Scope } from '../../core/variables';
 import type { Bound } from '../binding';
 import { propertyOf } from '../operators';
@@ -32,7 +32,7 @@ export function where(site: Site, scope: Scope, input: Value, test: Value): Valu
     const isSingle = closuresOf(test).every(
       ({ node }) => node.body.kind === 'block' && node.body.body.length === 1 && node.body.body[0]?.kind === 'yield',
     );
-    if (!isSingle || !isOfType(answer, 'false') || truthOf(answer) !== false) kept.push(element);
+    if (!isSingle || !isOfType(answer, 'false')) kept.push(element);
   });
   return site.list([], joinAll(kept));
 }

@@ -1,9 +1,7 @@
 /** The functions of make that work on text alone. */
-import { posix } from 'node:path';
 
-export function wordsOf(text: string): string[] {
-  return text.split(/\s+/).filter((word) => word !== '');
-}
+import { posix } from 'node:path';
+import { words } from '../../../../model/words';
 
 /** What `%` stands for if the word matches the pattern. */
 export function stemOf(pattern: string, word: string): string | undefined {
@@ -15,7 +13,7 @@ export function stemOf(pattern: string, word: string): string | undefined {
 }
 
 function each(text: string, change: (word: string) => string): string {
-  return wordsOf(wordsOf(text).map(change).join(' ')).join(' ');
+  return words(words(text).map(change).join(' ')).join(' ');
 }
 
 export function substitute(pattern: string, replacement: string, text: string): string {
@@ -27,7 +25,7 @@ export function substitute(pattern: string, replacement: string, text: string): 
 
 function filter(patterns: string, text: string, keeps: boolean): string {
   return each(text, (word) =>
-    wordsOf(patterns).some((pattern) => stemOf(pattern, word) !== undefined) === keeps ? word : '',
+    words(patterns).some((pattern) => stemOf(pattern, word) !== undefined) === keeps ? word : '',
   );
 }
 
@@ -35,19 +33,19 @@ function filter(patterns: string, text: string, keeps: boolean): string {
 export const TEXT_FUNCTIONS: Record<string, (first: string, second: string, third: string) => string> = {
   subst: (from, to, text) => text.split(from).join(to),
   patsubst: substitute,
-  strip: (text) => wordsOf(text).join(' '),
+  strip: (text) => words(text).join(' '),
   findstring: (part, text) => (text.includes(part) ? part : ''),
   filter: (patterns, text) => filter(patterns, text, true),
   'filter-out': (patterns, text) => filter(patterns, text, false),
-  sort: (text) => [...new Set(wordsOf(text))].sort().join(' '),
-  word: (index, text) => wordsOf(text)[Number(index) - 1] ?? '',
+  sort: (text) => [...new Set(words(text))].sort().join(' '),
+  word: (index, text) => words(text)[Number(index) - 1] ?? '',
   wordlist: (from, to, text) =>
-    wordsOf(text)
+    words(text)
       .slice(Number(from) - 1, Number(to))
       .join(' '),
-  words: (text) => String(wordsOf(text).length),
-  firstword: (text) => wordsOf(text)[0] ?? '',
-  lastword: (text) => wordsOf(text).at(-1) ?? '',
+  words: (text) => String(words(text).length),
+  firstword: (text) => words(text)[0] ?? '',
+  lastword: (text) => words(text).at(-1) ?? '',
   dir: (text) => each(text, (word) => word.slice(0, word.lastIndexOf('/') + 1) || './'),
   notdir: (text) => each(text, (word) => word.slice(word.lastIndexOf('/') + 1)),
   suffix: (text) => each(text, (word) => posix.extname(word)),

@@ -1,9 +1,10 @@
 /** Reads makefiles into variables and rules. Where a condition cannot be decided, both branches are read. */
+import { words } from '../../../../model/words';
 import { isKnown, UNKNOWN } from '../../../../shell/text';
 import type { Call } from '../../../call';
 import { byText, textOf } from '../manifest';
 import type { Variables as Values } from '../task';
-import { indexOutside, splitArguments, wordsOf } from './functions';
+import { indexOutside, splitArguments } from './functions';
 import { Variables } from './variables';
 
 export interface Rule {
@@ -124,18 +125,16 @@ export class Makefile {
     const assignment = assignmentIn(rest);
     const included = /^[-s]?include\s+(.*)/s.exec(line)?.[1];
     this.recipe = undefined;
-    if (/^export/.test(modifiers))
-      for (const name of wordsOf(assignment?.[0] ?? rest)) this.variables.exported.add(name);
+    if (/^export/.test(modifiers)) for (const name of words(assignment?.[0] ?? rest)) this.variables.exported.add(name);
     if (assignment) this.assign(assignment, modifiers.includes('override'));
-    else if (included !== undefined)
-      for (const word of wordsOf(this.variables.expand(included))) this.includeWord(word);
+    else if (included !== undefined) for (const word of words(this.variables.expand(included))) this.includeWord(word);
     else if (indexOutside(line, ':') >= 0) this.rule(line);
     else this.variables.expand(line);
   }
 
   private includeWord(word: string): void {
     const { call } = this.variables;
-    for (const name of word.includes('*') ? wordsOf(this.variables.expand(`$(wildcard ${word})`)) : [word]) {
+    for (const name of word.includes('*') ? words(this.variables.expand(`$(wildcard ${word})`)) : [word]) {
       const file = call.resolve(name);
       // Compilers write .d files, which hold no commands. A .env holds credentials, which must not reach a message.
       if (/\.d$|(^|\/)\.env[^/]*$/.test(name)) continue;
@@ -147,7 +146,7 @@ export class Makefile {
 
   private rule(line: string): void {
     const colon = indexOutside(line, ':');
-    const targets = wordsOf(this.variables.expand(line.slice(0, colon).replace(/&$/, ''))).map((name) =>
+    const targets = words(this.variables.expand(line.slice(0, colon).replace(/&$/, ''))).map((name) =>
       name.replace(/^\.\/(?=.)/, ''),
     );
     const rest = line.slice(colon + 1).replace(/^:/, '');
@@ -160,7 +159,7 @@ export class Makefile {
       return;
     }
     const [first = '', second] = this.variables.expand(head).split(/:(?!\/)/);
-    const prerequisites = wordsOf((second ?? first).replace('|', ' '));
+    const prerequisites = words((second ?? first).replace('|', ' '));
     this.recipe = semicolon < 0 ? [] : [rest.slice(semicolon + 1)];
     const rule = {
       file: this.file,

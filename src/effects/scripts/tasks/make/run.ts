@@ -1,10 +1,12 @@
 /** Follows what make would run. Time stamps are not facts, so every target counts as out of date. */
+
 import { posix } from 'node:path';
 import { LIMITS, TooLarge } from '../../../../model/limits';
+import { words } from '../../../../model/words';
 import type { Call } from '../../../call';
 import { textOf, unreadable } from '../manifest';
 import { inTask, isNamed, type Variables } from '../task';
-import { stemOf, wordsOf } from './functions';
+import { stemOf } from './functions';
 import { Makefile, type Rule } from './makefile';
 
 export interface MakeRequest {
@@ -34,9 +36,9 @@ export function runMake(call: Call, request: MakeRequest): void {
     else makefile.include(word, file, text);
   }
   const build = new Build(makefile, request);
-  const byDefault = wordsOf(variables.value('.DEFAULT_GOAL') || (makefile.firstTarget ?? ''));
+  const byDefault = words(variables.value('.DEFAULT_GOAL') || (makefile.firstTarget ?? ''));
   // make first brings its own makefiles up to date.
-  for (const word of wordsOf(variables.value('MAKEFILE_LIST'))) if (makefile.rules.has(word)) build.target(call, word);
+  for (const word of words(variables.value('MAKEFILE_LIST'))) if (makefile.rules.has(word)) build.target(call, word);
   for (const goal of request.goals.length > 0 ? request.goals : byDefault)
     if (isNamed(call, goal)) build.target(call, goal);
 }
@@ -55,7 +57,7 @@ class Build {
   target(call: Call, word: string, depth = 0): void {
     const name = word.replace(/^\.\/(?=.)/, '');
     if (this.visited.has(name)) return;
-    if (depth > LIMITS.nesting) throw new TooLarge('The targets of the makefile are nested too deeply.');
+    if (depth > LIMITS.nesting) throw new TooLarge('the targets of the makefile are nested too deeply');
     this.visited.add(name);
     const { variables, targetVariables } = this.makefile;
     variables.step();
@@ -121,7 +123,7 @@ class Build {
     const env: Variables = Object.fromEntries(names.map((name) => [name, variables.value(name)]));
     if (Object.keys(this.request.overrides).length > 0)
       env.MAKEOVERRIDES = Object.keys(this.request.overrides).join(' ');
-    const [shell = 'sh'] = wordsOf(variables.value('SHELL').replace(/^\S*env\s/, ''));
+    const [shell = 'sh'] = words(variables.value('SHELL').replace(/^\S*env\s/, ''));
     for (const line of rules.has('.ONESHELL') ? [lines.join('\n')] : lines.filter((each) => each !== '')) {
       if (SHELL.test(shell)) call.shell(line, { env });
       else call.run([shell, '-c', line], { env });

@@ -2,10 +2,11 @@
 
 import { LIMITS, TooLarge } from '../../../../model/limits';
 import { withHome } from '../../../../model/paths';
+import { words } from '../../../../model/words';
 import { isKnown, UNKNOWN } from '../../../../shell/text';
 import type { Call } from '../../../call';
 import { environmentValue, matchingPaths, printed, type Variables as Values } from '../task';
-import { indexOutside, splitArguments, substitute, TEXT_FUNCTIONS, wordsOf } from './functions';
+import { indexOutside, splitArguments, substitute, TEXT_FUNCTIONS } from './functions';
 
 const BUILT_IN: Values = {
   CC: 'cc',
@@ -80,11 +81,11 @@ export class Variables {
   }
 
   step(): void {
-    if (++this.steps > LIMITS.steps) throw new TooLarge('The makefile takes too many steps.');
+    if (++this.steps > LIMITS.steps) throw new TooLarge('the makefile takes too many steps');
   }
 
   expand(text: string): string {
-    if (++this.depth > LIMITS.nesting) throw new TooLarge('The makefile is nested too deeply.');
+    if (++this.depth > LIMITS.nesting) throw new TooLarge('the makefile is nested too deeply');
     let result = '';
     let from = 0;
     for (let at = text.indexOf('$'); at >= 0; at = text.indexOf('$', from)) {
@@ -96,7 +97,7 @@ export class Variables {
       if (end < 0) result += UNKNOWN;
       else result += close ? this.reference(text.slice(at + 2, end)) : next === '$' ? '$' : this.value(next);
       from = end < 0 ? text.length : end + 1;
-      if (result.length > LIMITS.textLength) throw new TooLarge('A variable of the makefile is too long.');
+      if (result.length > LIMITS.textLength) throw new TooLarge('a variable of the makefile is too long');
     }
     this.depth--;
     return result + text.slice(from);
@@ -128,17 +129,17 @@ export class Variables {
       const isTest = /^(findstring|filter|words)/.test(name);
       return isTest && !isKnown(first + second) ? UNKNOWN : pure(first, second, third);
     }
-    const words = (): string[] => wordsOf(this.expand(text));
+    const given = (): string[] => words(this.expand(text));
     switch (name) {
       case 'shell':
         return printed(this.call.shell(this.expand(text)));
       case 'wildcard':
-        return words()
+        return given()
           .flatMap((glob) => this.wildcard(glob))
           .join(' ');
       case 'abspath':
       case 'realpath':
-        return words()
+        return given()
           .map((word) => this.call.resolve(word) ?? UNKNOWN)
           .join(' ');
       case 'if':
@@ -149,7 +150,7 @@ export class Variables {
         return splitArguments(text).reduce((last, part) => last && this.expand(part).trim(), 'true');
       case 'foreach': {
         const [variable = '', list = '', body = ''] = splitArguments(text, 3);
-        return wordsOf(this.expand(list))
+        return words(this.expand(list))
           .map((word) => this.withLocals([[variable.trim(), word]], body))
           .join(' ');
       }
