@@ -152,8 +152,9 @@ test('while it is disabled, an agent is refused what would have asked, and told 
   await window.reload();
   expect(await window.run((vscode, _, id) => Boolean(vscode.extensions.getExtension(id)), ID)).toBe(false);
   expect(await whoReachesOutside('disabled')).toEqual(['mine']);
+  await terminals.bash.show();
+  await expect.poll(() => window.terminalText()).toMatch(/Scopegate.*window/);
   await window.screenshot('disabled');
-  expect(await window.terminalText()).toMatch(/Scopegate.*window/);
 });
 
 test('once it is uninstalled, everything passes', async () => {

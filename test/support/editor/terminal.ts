@@ -71,6 +71,12 @@ export class Terminal {
     return { exitCode, output: stripVTControlCharacters(output).replaceAll('\r', '') };
   }
 
+  async show(): Promise<void> {
+    await this.window.run(async (vscode, _, pid) => {
+      for (const terminal of vscode.window.terminals) if ((await terminal.processId) === pid) terminal.show();
+    }, this.pid);
+  }
+
   /** Sends a line as if it were typed, without waiting. */
   async type(line: string): Promise<void> {
     await this.window.run(

@@ -95,7 +95,11 @@ export class Window {
   }
 
   async dismissDialogs(): Promise<void> {
-    for (let left = 10; left > 0 && (await this.dialog.isVisible()); left--) await this.confirm('Cancel');
+    for (let left = 10; left > 0 && (await this.dialog.isVisible()); left--) {
+      await this.confirm('Cancel');
+      // The next in the queue takes a moment to appear.
+      await sleep(300);
+    }
   }
 
   /** A page under Playwright always believes that it has the focus, so it is told otherwise. */
@@ -187,6 +191,18 @@ export class Window {
     return screenshot(this.page, name);
   }
 
+  /** It throws if a dialog that an earlier command was slow to open gets in the way. */
+  private async enforce(): Promise<boolean> {
+    const soon = { timeout: 5000 };
+    await this.dismissDialogs();
+    if (/Scopegate$/.test(await this.statusBar.innerText())) return true;
+    await this.command('scopegate.changeMode');
+    await this.quickPick.locator('.monaco-list-row').filter({ hasText: 'Enforce' }).first().click(soon);
+    await this.dialog.getByRole('button', { name: 'Enforce', exact: true }).click(soon);
+    await this.statusBar.getByText(/Scopegate$/).waitFor(soon);
+    return true;
+  }
+
   /** Denies and closes what a test left open, and goes back to enforcing. */
   async tidy(): Promise<void> {
     await this.dismissDialogs();
@@ -194,10 +210,7 @@ export class Window {
     if ((await this.statusBar.innerText()).includes(':')) {
       await this.command('scopegate.denyEverything');
       await this.statusBar.getByText(/Denying everything$/).waitFor();
-      await this.command('scopegate.changeMode');
-      await this.pick('Enforce');
-      await this.confirm('Enforce');
-      await this.statusBar.getByText(/Scopegate$/).waitFor();
+      await expect.poll(() => this.enforce(), { timeout: 60_000 }).toBe(true);
     }
     await this.run(async (vscode) => {
       for (const terminal of vscode.window.terminals) terminal.dispose();
