@@ -11,7 +11,8 @@ import { buildHome, setScene } from './home';
 import { startMocks } from './mocks';
 import { bash } from './shell';
 
-const WARM_UP = 3;
+/** The first dozen runs save V8's compiled code. */
+const WARM_UP = 15;
 const TIMED = 40;
 
 const { values } = parseArgs({

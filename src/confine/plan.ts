@@ -40,8 +40,11 @@ export interface Bounds {
 }
 
 export function accessAt(path: string, areas: Area[]): Area['access'] {
-  const holding = areas.filter((area) => isWithin(path, area.path));
-  return holding.sort((a, b) => a.path.length - b.path.length).at(-1)?.access ?? 'read';
+  let longest: Area | undefined;
+  for (const area of areas) {
+    if (area.path.length >= (longest?.path.length ?? 0) && isWithin(path, area.path)) longest = area;
+  }
+  return longest?.access ?? 'read';
 }
 
 export function planFor(bounds: Bounds): Plan {
@@ -67,7 +70,7 @@ export function planFor(bounds: Bounds): Plan {
     ...ruled.unwritable,
     ...locked,
     ...secrets.filter((path) => places.locate(path).zone === 'workspace'),
-  ].flatMap((path) => [path, followLinks(path, facts, () => true)]);
+  ].flatMap((path) => [...new Set([path, followLinks(path, facts, () => true)])]);
 
   const writable = [...workspace, ...layouts.map(({ commonFolder }) => commonFolder), ...toolCaches(places)];
   const open = existing(facts, [
@@ -95,7 +98,7 @@ export function planFor(bounds: Bounds): Plan {
     ...withAccess('read', shown),
     ...withAccess(
       'read',
-      guarded.filter((path) => accessAt(path, open) === 'write'),
+      guarded.filter((path) => facts.entry(path) && accessAt(path, open) === 'write'),
     ),
   ]).filter(({ path }) => !hidden.some((closed) => isWithin(path, closed)));
   const outermost = hidden.filter((path) => !hidden.some((other) => other !== path && isWithin(path, other)));

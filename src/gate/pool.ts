@@ -18,7 +18,7 @@ export class Pool {
   private readonly queue: ((thread: Thread) => void)[] = [];
   private closed = false;
 
-  /** Two threads start at once, so that the first action does not wait for them. */
+  /** Two threads start soon, so that the first action does not wait for them. */
   constructor(
     private readonly script: string,
     private readonly timeLimit = TIME_LIMIT,

@@ -2,6 +2,7 @@
 import { Worker } from 'node:worker_threads';
 
 const MEMORY_LIMIT_MB = 512;
+const WARM_AFTER_MS = 500;
 
 interface Reply {
   id: number;
@@ -12,13 +13,15 @@ interface Reply {
 export class Thread {
   private worker?: Worker;
   private readonly waiting = new Map<number, (reply: Omit<Reply, 'id'>) => void>();
+  private readonly warming: NodeJS.Timeout;
   private lastId = 0;
 
   constructor(
     private readonly script: string,
     private readonly timeLimit: number,
   ) {
-    this.started();
+    // Starting it takes a core, which the editor needs more while it starts.
+    this.warming = setTimeout(() => this.started(), WARM_AFTER_MS).unref();
   }
 
   run(name: string, job: unknown): Promise<unknown> {
@@ -37,6 +40,7 @@ export class Thread {
 
   async stop(error: string): Promise<void> {
     const { worker } = this;
+    clearTimeout(this.warming);
     this.worker = undefined;
     for (const settle of this.waiting.values()) settle({ error });
     await worker?.terminate();
