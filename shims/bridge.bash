@@ -4,6 +4,7 @@
 __scopegate_home=${0%/shims/*} __scopegate_pid=$1 __scopegate_parent=0
 . "$__scopegate_home/shims/owner.sh"
 . "$__scopegate_home/shims/channel.sh"
+. "$__scopegate_home/shims/terminal.sh"
 
 # Sets `text` to all that fish's own options tell it to run. Fails if it has no `-c`.
 read_command_line() {
@@ -64,8 +65,9 @@ hold() {
   IFS= read -r -d '' text
   trap 'exit 130' INT QUIT
   trap '' TSTP
-  (__scopegate_call typed "$2" "$text") </dev/null
+  __scopegate_call typed "$2" "$text" </dev/null
   code=$?
+  printf %s "$__scopegate_out"
   [[ $code != 75 ]] || printf '%s\n' "$__scopegate_unreachable"
   return $code
 }

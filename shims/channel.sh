@@ -3,15 +3,15 @@
 # __scopegate_pid and __scopegate_parent too.
 
 # __scopegate_call KIND DETAIL BODY
-# Prints the answer and returns its exit code, or 75 if nothing answered. It changes options and opens a socket, so it
-# is run in a subshell.
+# Sets __scopegate_out to the answer and returns its exit code, or 75 if nothing answered. Sets __scopegate_window to the
+# file of the window that did. A fork takes as long as a verdict, so there is none unless no window answers.
 __scopegate_call() {
-  __scopegate_plain_options
-  __scopegate_ask_windows "$@" 3>&2 2>/dev/null && return "$__scopegate_code"
-  __scopegate_is_installed || return 0
-  __scopegate_receive 3>&2 2>/dev/null 9< <(__scopegate_request "$@" 2>/dev/null |
-    NODE_OPTIONS= "$__scopegate_home/bin/scopegate" shim 2>/dev/null) && return "$__scopegate_code"
-  return 75
+  __scopegate_out= __scopegate_code= __scopegate_window=
+  __scopegate_plainly __scopegate_ask_windows "$@" 3>&2 2>/dev/null 9</dev/null && return "$__scopegate_code"
+  __scopegate_plainly __scopegate_is_installed || return 0
+  __scopegate_out=$(__scopegate_plainly __scopegate_ask_alone "$@" 3>&2 2>/dev/null) && __scopegate_code=0 || __scopegate_code=$?
+  __scopegate_out=${__scopegate_out%.}
+  return "$__scopegate_code"
 }
 
 __scopegate_ask_windows() {
@@ -20,29 +20,49 @@ __scopegate_ask_windows() {
   for file in "$__scopegate_home/windows/${SCOPEGATE_WINDOW:-none}" "$__scopegate_home"/windows/*; do
     [[ $file != "$tried" ]] || continue
     tried=${tried:-$file}
-    [[ -f $file && -O $file ]] && builtin read -r version port ours theirs <"$file" && [[ $version == 1 ]] || continue
-    __scopegate_connect "$port" || continue
+    __scopegate_connect_to "$file" || continue
     builtin printf 'scopegate 1 %s\0' "$ours" >&9
     builtin read -r -d '' -t 5 -u 9 proof && [[ $proof == "$theirs" ]] || continue
     __scopegate_request "$@" >&9
-    # An exit code has no answer that is worth the wait.
-    [[ $1 != exit ]] || { __scopegate_code=0 && return; }
+    __scopegate_window=$file
     __scopegate_receive "${__scopegate_silence-}"
     return
   done
   return 1
 }
 
+# The dot keeps the answer's last line break.
+__scopegate_ask_alone() {
+  __scopegate_receive 9< <(__scopegate_request "$@" | NODE_OPTIONS= "$__scopegate_home/bin/scopegate" shim) || return 75
+  builtin printf %s. "$__scopegate_out"
+  return "$__scopegate_code"
+}
+
+# Opens descriptor 9, and sets `ours` and `theirs` to the two tokens.
+__scopegate_connect_to() {
+  [[ -f $1 && -O $1 ]] && IFS=' ' builtin read -r version port ours theirs <"$1" && [[ $version == 1 ]] &&
+    __scopegate_connect "$port"
+}
+
+# __scopegate_report_exit ACTION CODE [WINDOW]
+# The window that released the action has proved itself, so it is told in one write and with no wait.
+__scopegate_report_exit() {
+  local version port ours theirs
+  {
+    __scopegate_connect_to "${3-}" && __scopegate_greeting="scopegate 1 $ours" __scopegate_request exit "$1" "$2" >&9
+  } 2>/dev/null 9</dev/null || (__scopegate_call exit "$1" "$2") </dev/null >/dev/null 2>&1 || true
+}
+
 # In one write, since a second would wait for the first to be acknowledged.
 __scopegate_request() {
   local pairs=("SCOPEGATE_WINDOW=${SCOPEGATE_WINDOW-}" "SCOPEGATE_TERMINAL=${SCOPEGATE_TERMINAL-}")
   [[ $1 == exit ]] || __scopegate_read_environment "$1"
-  builtin printf '%s\0' "$1" "$__scopegate_agent" "${__scopegate_pid:-$$}" "${__scopegate_parent:-$PPID}" "$PWD" "$2" "$3" \
-    "${pairs[@]}" ''
+  builtin printf '%s\0' ${__scopegate_greeting:+"$__scopegate_greeting"} "$1" "$__scopegate_agent" "${__scopegate_pid:-$$}" \
+    "${__scopegate_parent:-$PPID}" "$PWD" "$2" "$3" "${pairs[@]}" ''
 }
 
 # __scopegate_receive [SECONDS-OF-SILENCE]
-# Nothing of the answer is printed until all of it has come.
+# Nothing of the answer counts until all of it has come.
 __scopegate_receive() {
   local record out= err= shell=${__scopegate_pid:-$$} parent=${__scopegate_parent:-$PPID}
   # A parent that belongs to another user, or lies outside a sandbox, cannot be watched.
@@ -59,8 +79,7 @@ __scopegate_receive() {
       'out '*) out=${record:4} ;;
       'err '*) err=${record:4} ;;
       'end '*)
-        __scopegate_code=${record:4}
-        builtin printf %s "$out"
+        __scopegate_code=${record:4} __scopegate_out=$out
         builtin printf %s "$err" >&3
         return 0
         ;;
@@ -82,37 +101,4 @@ __scopegate_is_installed() {
   return 1
 }
 
-if [[ -n ${ZSH_VERSION-} ]]; then
-  __scopegate_plain_options() {
-    emulate zsh
-    setopt null_glob no_xtrace no_local_options no_local_traps
-    trap '' PIPE
-    IFS=$' \t\n'
-  }
-  __scopegate_connect() {
-    local REPLY
-    zmodload zsh/net/tcp && ztcp -d 9 127.0.0.1 "$1"
-  }
-  __scopegate_read_environment() {
-    local name
-    pairs=()
-    for name in ${(k)parameters[(R)*export*]}; do pairs+=("$name=${(P)name}"); done
-  }
-else
-  __scopegate_plain_options() {
-    builtin set +efuxv
-    builtin shopt -u failglob nocasematch
-    builtin trap '' PIPE
-    IFS=$' \t\n'
-  }
-  __scopegate_connect() {
-    command exec 9<>"/dev/tcp/127.0.0.1/$1"
-  }
-  __scopegate_read_environment() {
-    local name
-    # A shell that has only just started can spare itself a fork, on Linux and from bash 4.4.
-    [[ $1 != typed ]] && builtin mapfile -t -d '' pairs </proc/self/environ && [[ -n ${pairs[0]} ]] && return
-    pairs=()
-    for name in $(builtin compgen -e); do pairs+=("$name=${!name}"); done
-  }
-fi
+if [[ -n ${ZSH_VERSION-} ]]; then . "$__scopegate_home/shims/channel.zsh"; else . "$__scopegate_home/shims/channel.bash"; fi

@@ -14,8 +14,7 @@ if { [[ -n ${BASH_EXECUTION_STRING-} ]] && __scopegate_flags=$- && builtin set +
           [[ $job == '['* && $rest == Running* && $rest != *'&' ]] && builtin kill "$pid" && code=143
         done < <(LC_ALL=C builtin jobs -l)
       fi
-      # This shell is ending, so it needs no subshell.
-      __scopegate_call exit "$__scopegate_action" "$code" </dev/null >/dev/null
+      __scopegate_report_exit "$__scopegate_action" "$code" "${__scopegate_window-}"
     }
     trap '{ __scopegate_at_exit $? || true; } 2>/dev/null' EXIT
   fi

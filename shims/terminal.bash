@@ -7,6 +7,7 @@
 __scopegate_home=${BASH_SOURCE[0]%/shims/*}
 . "$__scopegate_home/shims/owner.sh"
 . "$__scopegate_home/shims/channel.sh"
+. "$__scopegate_home/shims/terminal.sh"
 __scopegate_open_terminal
 __scopegate_armed=
 __scopegate_running=$__scopegate_home/terminals/$$.action
@@ -31,18 +32,19 @@ __scopegate_before_prompt() {
   fi
 }
 
-# PS0's subshell can set no variable, so it leaves in a file the action that it released, or the time of its refusal.
+# PS0's subshell can set no variable, so it leaves in a file the action that it released and the window that did,
+# or the time of its refusal.
 __scopegate_note() {
-  builtin printf '%s\n' "$1" 2>/dev/null >|"$__scopegate_running"
+  builtin printf '%s\n' "$1" "${2-}" 2>/dev/null >|"$__scopegate_running"
 }
 
 # __scopegate_finish_action CODE
 # Fails if a command was refused just now, with no prompt since.
 __scopegate_finish_action() {
-  local note
-  [[ -s $__scopegate_running ]] && builtin read -r note <"$__scopegate_running" || return 0
+  local note window
+  [[ -s $__scopegate_running ]] && { builtin read -r note && IFS= builtin read -r window; } <"$__scopegate_running" || return 0
   { : >|"$__scopegate_running"; } 2>/dev/null
-  if [[ $note == refused\ * ]]; then ((SECONDS > ${note#* } + 2)); else __scopegate_report_exit "$note" "$1"; fi
+  if [[ $note == refused\ * ]]; then ((SECONDS > ${note#* } + 2)); else __scopegate_report_exit "$note" "$1" "$window"; fi
 }
 
 # Runs at each prompt, as the last command may have undone any of it.
@@ -75,23 +77,24 @@ __scopegate_disarm() {
   PS0=${PS0//"$__scopegate_ps0"/}
 }
 
-# Sets `number` and `text` from the newest entry of the history list.
+# Sets `number` and `text` from the newest entry of the history list. The exported names come in the same fork.
 __scopegate_read_history() {
   local entry pattern='^ *([0-9]+)[* ] (.*)$'
-  entry=$(HISTTIMEFORMAT= builtin history 1)
-  [[ $entry =~ $pattern ]] && number=${BASH_REMATCH[1]} text=${BASH_REMATCH[2]}
+  entry=$(builtin compgen -e; builtin printf =; HISTTIMEFORMAT= builtin history 1)
+  __scopegate_exported=${entry%%=*}
+  [[ ${entry#*=} =~ $pattern ]] && number=${BASH_REMATCH[1]} text=${BASH_REMATCH[2]}
 }
 
 # Does afterwards what `ignorespace` would have done.
 __scopegate_forget_private_line() {
-  local number text
+  local number text __scopegate_exported
   [[ $__scopegate_user_control == *ignore[sb]* ]] || return 0
   if __scopegate_read_history && [[ $text == ' '* ]]; then builtin history -d "$number"; fi
 }
 
 # Runs in PS0's subshell.
 __scopegate_hold_typed() {
-  local last=$? number text answer
+  local last=$? number text
   builtin set +eux
   __scopegate_is_agents_terminal || return 0
   command exec </dev/tty >/dev/null 2>/dev/tty
@@ -102,10 +105,10 @@ __scopegate_hold_typed() {
   if [[ -n $HISTCONTROL$HISTIGNORE || $HISTSIZE == 0 || :$SHELLOPTS: != *:history:* ]] || ! __scopegate_read_history; then
     __scopegate_refuse 126 'Scopegate: not run, because the history settings of this shell hid the command. Send it again, or use a new terminal.'
   fi
-  answer=$(__scopegate_call typed "bash ${COLUMNS:-80}" "$text")
+  __scopegate_call typed "bash ${COLUMNS:-80}" "$text"
   case $? in
-    0) [[ -z $answer ]] || __scopegate_note "$answer" ;;
-    126) __scopegate_refuse 126 "$answer" ;;
+    0) [[ -z $__scopegate_out ]] || __scopegate_note "$__scopegate_out" "$__scopegate_window" ;;
+    126) __scopegate_refuse 126 "${__scopegate_out%$'\n'}" ;;
     *) __scopegate_refuse 126 "$__scopegate_unreachable" ;;
   esac
 }

@@ -19,7 +19,7 @@ __scopegate_precmd() {
 
 __scopegate_before_prompt() {
   emulate -L zsh
-  [[ -z $__scopegate_action ]] || __scopegate_report_exit "$__scopegate_action" $1
+  [[ -z $__scopegate_action ]] || __scopegate_report_exit "$__scopegate_action" $1 "$__scopegate_window"
   __scopegate_action=
   __scopegate_take_back_zdotdir
   # After the editor's, which marks the start of the output. Before the rest, as an error in one skips all that follow.
@@ -46,17 +46,17 @@ __scopegate_hold_typed() {
     __scopegate_refuse 126 'Scopegate: not run, because this shell did not take # for a comment. Send it again.'
     return
   fi
-  local answer code=130
+  local code=130
   {
-    answer=$(__scopegate_call typed "zsh ${COLUMNS:-80}" "$1")
+    __scopegate_call typed "zsh ${COLUMNS:-80}" "$1"
     code=$?
   } always {
     # Zsh forgets an interrupt that is raised in this block, so the refusal comes after it.
     TRY_BLOCK_INTERRUPT=0 TRY_BLOCK_ERROR=0
   }
   case $code in
-    0) __scopegate_action=$answer ;;
-    126) __scopegate_refuse 126 "$answer" ;;
+    0) __scopegate_action=$__scopegate_out ;;
+    126) __scopegate_refuse 126 "${__scopegate_out%$'\n'}" ;;
     130) __scopegate_refuse 130 'Scopegate: not run, because it was interrupted.' ;;
     *) __scopegate_refuse 126 "$__scopegate_unreachable" ;;
   esac

@@ -13,7 +13,7 @@ export interface Book {
 export type ActionName = { action: string } | { call: string };
 
 export const HISTORY_JOBS = {
-  record: ({ book, report }: { book: Book; report: Report }): string => logOf(book).record(report),
+  record: (job: { book: Book; report: Report; id?: string }): void => void logOf(job.book).record(job.report, job.id),
 
   snapshot: (job: { book: Book; action: string; effects: Effect[] }): Promise<string | undefined> =>
     logOf(job.book).snapshot(job.action, job.effects),

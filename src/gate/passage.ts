@@ -79,7 +79,7 @@ export class Passage {
     const { recording, questions } = this.gate;
     let now = await this.gate.assess();
     const { verdict } = now;
-    this.id = await recording.add({ type: 'action', action, verdict, source, call, subagent: asker.subagent });
+    this.id = recording.begin({ type: 'action', action, verdict, source, call, subagent: asker.subagent });
     let late = questions?.takeLateAnswer(asker, action);
     for (;;) {
       const mode = this.gate.mode();

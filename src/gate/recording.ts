@@ -1,14 +1,15 @@
 /** One session's history, as the gate writes it. A history that cannot be written is reported, and stops no action. */
+
+import { newEventId } from '../history/layout';
 import type { Result } from '../history/session-log';
 import type { Report } from '../history/stored';
+import { mayChangeMore, targetsOf } from '../history/targets';
 import { causeOf } from '../host/errors';
+import { keyOf } from '../host/state-file';
 import type { Effect } from '../model/effect';
 import type { ActionName, Book } from './clerk';
 import type { JobRunner } from './jobs';
 import type { Session } from './sessions';
-
-/** Stands for the id of an action that could not be recorded. */
-const UNRECORDED = 'unrecorded';
 
 /** None of its promises rejects. */
 export class Recording {
@@ -22,16 +23,21 @@ export class Recording {
     this.book = { stateFolder: scope.stateFolder, session: { id, agent, roots: scope.roots } };
   }
 
-  /** Gives the event's id. Events keep their order, whether or not this is awaited. */
-  add(report: Report): Promise<string> {
-    return this.run('record', { book: this.book, report }).catch((error) => {
-      this.onError(error);
-      return UNRECORDED;
-    });
+  /** Events keep their order, whether or not this is awaited. */
+  add(report: Report, id?: string): Promise<void> {
+    return this.run('record', { book: this.book, report, id }).catch(this.onError);
+  }
+
+  /** Gives the action's id without waiting for the write. */
+  begin(report: Extract<Report, { type: 'action' }>): string {
+    const id = newEventId(keyOf(this.book.session.id));
+    void this.add(report, id);
+    return id;
   }
 
   /** Gives the reason why the action could not be undone, if saving its files failed. */
-  snapshot(action: string, effects: Effect[]): Promise<string | undefined> {
+  async snapshot(action: string, effects: Effect[]): Promise<string | undefined> {
+    if (!effects.some(mayChangeMore) && targetsOf(effects).length === 0) return undefined;
     return this.run('snapshot', { book: this.book, action, effects }).catch(
       (error) => `No copy of its files could be saved, because ${causeOf(error)}. This could not be undone.`,
     );
@@ -45,7 +51,6 @@ export class Recording {
 
   /** With no `result`, the action's end was not seen. */
   async finish(which: ActionName, result?: Result): Promise<void> {
-    if ('action' in which && which.action === UNRECORDED) return;
     await this.run('finish', { book: this.book, which, result }).catch(this.onError);
   }
 }

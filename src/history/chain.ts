@@ -13,7 +13,8 @@ import { isReadable } from './readable';
 /** It cannot occur inside a record, since quotes in text are escaped and nothing else has the key `v`. */
 const RECORD_START = '{"v":';
 const SEAL = /,"hash":"([0-9a-f]{64})"\}$/;
-const SEAL_LENGTH = ',"hash":""}'.length + 64;
+const HASH_LENGTH = 64;
+const SEAL_LENGTH = ',"hash":""}'.length + HASH_LENGTH;
 const HEAD_LENGTH = 256;
 
 export type ChainRecord = HistoryEvent & { prev: string[]; hash: string };
@@ -30,11 +31,14 @@ export function append(files: ChainFiles, event: HistoryEvent): void {
     const known = readHead(files) ?? { size: 0, tips: [] };
     const { size } = fstatSync(descriptor);
     // After a truncation the old tips are still named, so that writing on does not hide it.
-    const head = catchUp(files, { size: Math.min(known.size, size), tips: known.tips });
+    const head = size > known.size ? catchUp(files, known) : { size, tips: known.tips };
     const afterTornLine = size > 0 && readRange(descriptor, size - 1, size).toString() !== '\n';
-    const line = Buffer.from(`${afterTornLine ? '\n' : ''}${seal(event, head.tips)}\n`);
+    const sealed = seal(event, head.tips);
+    const line = Buffer.from(`${afterTornLine ? '\n' : ''}${sealed}\n`);
     if (writeSync(descriptor, line) < line.length) throw Object.assign(new Error('short write'), { code: 'ENOSPC' });
-    writeHead(files, catchUp(files, head));
+    const end = fstatSync(descriptor).size;
+    const wasAlone = end === head.size + line.length;
+    writeHead(files, wasAlone ? { size: end, tips: [sealed.slice(-HASH_LENGTH - 2, -2)] } : catchUp(files, head));
   } finally {
     closeSync(descriptor);
   }

@@ -8,8 +8,8 @@ import { append } from './chain';
 import { HistoryError } from './errors';
 import { type ChainFiles, type Layout, newEventId } from './layout';
 
-export function writeEvent(layout: Layout, session: string, body: EventBody): string {
-  return write(layout, layout.session(keyOf(session)), session, body);
+export function writeEvent(layout: Layout, session: string, body: EventBody, id?: string): string {
+  return write(layout, layout.session(keyOf(session)), session, body, id);
 }
 
 export function writeLedger(layout: Layout, session: string, body: LedgerEntry): void {
@@ -24,8 +24,13 @@ export function hasEvents({ log }: ChainFiles): boolean {
   }
 }
 
-function write(layout: Layout, files: ChainFiles, session: string, body: EventBody): string {
-  const id = newEventId(keyOf(session));
+function write(
+  layout: Layout,
+  files: ChainFiles,
+  session: string,
+  body: EventBody,
+  id = newEventId(keyOf(session)),
+): string {
   const event: HistoryEvent = { v: EVENT_VERSION, id, time: new Date().toISOString(), session, ...body };
   try {
     if (!hasEvents(files) || !existsSync(files.head)) start(layout, files, session);

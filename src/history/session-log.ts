@@ -19,7 +19,7 @@ import { entriesOf } from './records';
 import { takeSnapshot } from './snapshot';
 import { type Report, toStored } from './stored';
 import { type Listing, listWorkspace, sweep } from './sweep';
-import type { Found } from './targets';
+import { type Found, mayChangeMore } from './targets';
 
 /** How far back an action is looked for when its result arrives. */
 const RECENT_EVENTS = 2000;
@@ -63,8 +63,8 @@ export class SessionLog {
   }
 
   /** Returns the event's id once it is written, or throws a HistoryError. */
-  record(report: Report): string {
-    return this.write(toStored(report));
+  record(report: Report, id?: string): string {
+    return this.write(toStored(report), id);
   }
 
   /** Call it just before release. If it returns a problem, the action must not go ahead unasked. */
@@ -133,10 +133,10 @@ export class SessionLog {
     }
   }
 
-  private write(body: EventBody): string {
+  private write(body: EventBody, eventId?: string): string {
     const { id, agent, roots } = this.session;
     if (!hasEvents(this.files)) writeEvent(this.layout, id, { type: 'session', agent, roots });
-    return writeEvent(this.layout, id, body);
+    return writeEvent(this.layout, id, body, eventId);
   }
 }
 
@@ -157,10 +157,6 @@ function builtBy(record: ActionRecord | undefined, changes: Change[]): Found[] {
     const stats = last?.built ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
     return stats?.isFile() ? [{ path, stats }] : [];
   });
-}
-
-function mayChangeMore({ kind }: Effect): boolean {
-  return kind === 'run' || kind === 'tool' || kind === 'unknown';
 }
 
 function recentAction(log: string, id: string): { record?: ActionRecord; neighbours: ActionRecord[] } {

@@ -16,6 +16,10 @@ export const TOO_LARGE = `it is past the limit of ${grouped(MOST_FILES)} files o
 /** A formatter or a `chmod -R` is not followed into these, unless they are its target. */
 const NOT_WRITTEN = new Set(['.git', 'node_modules', '.venv']);
 
+/** Most of an agent's commands. Whatever these change is among their effects, so the workspace is not searched after them. */
+const FULLY_PREDICTED =
+  /^(cd|pwd|echo|printf|true|test|which|ls|tree|stat|cat|head|tail|wc|nl|cut|tr|sort|uniq|diff|grep|rg|find|sed|jq|tee|touch|mkdir|rm|git (status|log|diff|show))( |$)/;
+
 export interface Target {
   path: string;
   recursive: boolean;
@@ -38,6 +42,12 @@ export interface Budget {
 
 export function fullBudget(): Budget {
   return { files: MOST_FILES, bytes: MOST_BYTES };
+}
+
+/** What it changes cannot all be told beforehand. */
+export function mayChangeMore(effect: Effect): boolean {
+  if (effect.kind === 'run') return !FULLY_PREDICTED.test(effect.argv.slice(0, 2).join(' '));
+  return effect.kind === 'tool' || effect.kind === 'unknown';
 }
 
 /** Single files come first, so that a large folder cannot use up their share of the limit. */

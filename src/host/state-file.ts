@@ -1,6 +1,6 @@
 /** Files in the state folder. Each is owner-only, and is replaced in one step, so no reader sees half of one. */
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf, unlessMissing } from './errors';
 
@@ -14,8 +14,8 @@ export function sha256(data: string | Uint8Array): string {
 }
 
 /** A file name for what cannot safely be one, such as the id that an agent chose for its session. */
-export function keyOf(session: string): string {
-  return sha256(session).slice(0, 24);
+export function keyOf(name: string): string {
+  return sha256(name).slice(0, 24);
 }
 
 /** Level by level, because Node's recursive `mkdir` reports a read-only disk as a missing folder. */
@@ -43,7 +43,8 @@ export function replaceFile(file: string, content: string | Uint8Array, mode = O
 
 /** Undefined if there is no such file. One that cannot be understood throws, since it may have held a restriction. */
 export function readState<T>(file: string): T | undefined {
-  const text = unlessMissing(() => readFileSync(file, 'utf8'));
+  // Most settings have no file, and an exception costs more than a look.
+  const text = unlessMissing(() => statSync(file, { throwIfNoEntry: false }) && readFileSync(file, 'utf8'));
   if (text === undefined) return undefined;
   try {
     const { v, state } = JSON.parse(text);

@@ -7,6 +7,8 @@
  *   client  kind, agent, pid, parent, cwd, detail, body, `NAME=value`…, an empty field
  *   window  empty fields to show that it lives, `say TEXT` for the terminal, then `out TEXT`, `err TEXT`, `end CODE`
  *
+ * An `exit` for the window that released the action follows the greeting at once.
+ *
  * No request approves anything: each only asks, or reports.
  */
 import type { Output } from '../agents/agent';

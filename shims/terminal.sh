@@ -1,0 +1,50 @@
+# What the terminals of bash, zsh and fish share. Whoever sources this has sourced owner.sh.
+
+# Call once in an interactive shell, before it starts anything.
+__scopegate_open_terminal() {
+  __scopegate_find_agent ''
+  __scopegate_born_for=$__scopegate_agent __scopegate_reported=
+  export SCOPEGATE_TERMINAL=${__scopegate_pid:-$$}
+  [[ -z $__scopegate_markers ]] || export SCOPEGATE_RELEASED=$__scopegate_markers
+}
+
+# True if what is typed here is held. The user's mark counts for more than an agent's marker.
+__scopegate_is_agents_terminal() {
+  local mark=
+  [[ -f $__scopegate_home/marks/$$ ]] && builtin read -r mark <"$__scopegate_home/marks/$$"
+  case $mark in
+    user) __scopegate_agent= ;;
+    agent) __scopegate_agent=${__scopegate_born_for:-terminal} ;;
+    *) __scopegate_agent=$__scopegate_born_for ;;
+  esac
+  [[ -n $__scopegate_agent ]]
+}
+
+# __scopegate_report_terminal STATE SHELL
+# Lets the editor show which terminals are gated.
+__scopegate_report_terminal() {
+  [[ $1 != "$__scopegate_reported" ]] || return 0
+  __scopegate_reported=$1
+  { builtin printf '1\n%s\n%s\n%s\n' "$1" "$2" "$__scopegate_agent" >|"$__scopegate_home/terminals/$$"; } 2>/dev/null || true
+}
+
+# __scopegate_end_refused CODE REASON [UNREPORTED]
+# A refusal covers the lines that were typed after the command too. The editor ends an agent's call of several lines only
+# once it has heard of each, so they are reported as a second refused command, after any that it has not heard of yet.
+__scopegate_end_refused() {
+  local line= dropped= count=0 slash='\' text
+  while ((count++ < 10000)) && builtin read -r -t 0.02 line; do dropped+=$line$'\n' line=; done
+  dropped+=$line
+  builtin printf '%s\n\e]633;D;%s\a' "$2" "$1" >&2
+  [[ $dropped == *[^[:space:]]* || ${3-} == *$'\n'* ]] || return 0
+  dropped=${3:+$3$'\n'}$dropped
+  dropped=${dropped//$'\r'/$'\n'}
+  text=${dropped//"$slash"/"$slash$slash"}
+  text=${text//;/"$slash"x3b}
+  text=${text//$'\n'/"$slash"x0a}
+  text=${text//$'\t'/"$slash"x09}
+  dropped=${dropped%$'\n'}
+  # Even with its nonce, the editor sometimes reads a command from the screen instead. So the lines are shown too.
+  builtin printf '\e]633;A\a\e]633;B\a%s\n\e]633;E;%s;%s\a\e]633;C\a\e]633;D;%s\a' \
+    "${dropped//[^[:print:]$'\n\t']/}" "${text//[[:cntrl:]]/}" "${__vsc_nonce-}" "$1" >&2
+}
