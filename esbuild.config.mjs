@@ -1,5 +1,6 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
+import { lazyImports } from './scripts/lazy-imports.mjs';
 import { lazyPrograms } from './scripts/lazy-programs.mjs';
 import { noticesFor } from './scripts/notices.mjs';
 
@@ -32,10 +33,15 @@ await ship({
   ...forNode,
   entryPoints: { commands: 'src/cli/main.ts', run: 'src/cli/run.ts' },
   outExtension: { '.js': '.cjs' },
-  plugins: [lazyPrograms],
+  plugins: [lazyPrograms, lazyImports],
 });
 await writeFile('dist/commands.cjs', inAscii(await readFile('dist/commands.cjs', 'utf8')));
-await ship({ ...forNode, entryPoints: { extension: 'src/editor/extension.ts' }, external: ['vscode'] });
+await ship({
+  ...forNode,
+  entryPoints: { extension: 'src/editor/extension.ts' },
+  external: ['vscode'],
+  plugins: [lazyImports],
+});
 await ship({ ...forNode, entryPoints: { mcp: 'src/mcp/proxy.ts' }, outExtension: { '.js': '.cjs' } });
 await ship({ ...forNode, entryPoints: { uninstall: 'src/editor/uninstall.ts' } });
 await ship({ ...forNode, entryPoints: { worker: 'src/gate/worker.ts' } });

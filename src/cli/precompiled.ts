@@ -1,9 +1,10 @@
 /** Loads a bundle with the bytecode that V8 made of it in earlier runs. Node 20 has no such cache of its own. */
 import { isAscii } from 'node:buffer';
-import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { Script } from 'node:vm';
+import { attempt } from '../host/errors';
 
 /** V8 compiles a function when it is first called, so the first runs each add to what is kept. */
 const LEARNING_RUNS = 12;
@@ -11,15 +12,12 @@ const LEARNING_RUNS = 12;
 /** The bytecode lies beside the bundle, so only whoever can change the one can change the other. */
 export function loadPrecompiled<Exports>(bundle: string): Exports {
   const cache = `${bundle}.cache`;
+  const { ctimeMs, size } = statSync(bundle);
   // V8 checks its own version, but of the source only the length.
-  const stamp = Buffer.from(`${statSync(bundle).ctimeMs}\n`);
+  const stamp = Buffer.from(`${ctimeMs}\n`);
   const stored = attempt(() => readFileSync(cache));
   const cachedData = stored?.subarray(0, stamp.length).equals(stamp) ? stored.subarray(stamp.length + 1) : undefined;
-  const bytes = readFileSync(bundle);
-  // Decoding megabytes of UTF-8 takes longer than a verdict.
-  const text = bytes.toString(isAscii(bytes) ? 'latin1' : 'utf8');
-  const source = `(function (module, require, __filename, __dirname) {${text}\n})`;
-  const script = new Script(source, { filename: bundle, cachedData });
+  const script = new Script(asFunction(bundle, size), { filename: bundle, cachedData });
   const runs = cachedData && !script.cachedDataRejected ? (stored?.[stamp.length] ?? 0) : 0;
   if (runs < LEARNING_RUNS) {
     process.once('exit', () =>
@@ -35,11 +33,13 @@ export function loadPrecompiled<Exports>(bundle: string): Exports {
   return module.exports;
 }
 
-/** With no cache it is only slower. */
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
+/** Copying megabytes of text, or decoding them as UTF-8, takes longer than a verdict. */
+function asFunction(bundle: string, size: number): string {
+  const [head, tail] = ['(function (module, require, __filename, __dirname) {', '\n})'];
+  const bytes = Buffer.allocUnsafe(head.length + size + tail.length);
+  const descriptor = openSync(bundle, 'r');
+  readSync(descriptor, bytes, bytes.write(head), size, 0);
+  closeSync(descriptor);
+  bytes.write(tail, head.length + size);
+  return bytes.toString(isAscii(bytes) ? 'latin1' : 'utf8');
 }

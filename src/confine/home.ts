@@ -2,7 +2,8 @@
 
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { unlessMissing } from '../host/errors';
-import { layoutAt, namesIn } from '../host/git/layout';
+import { layoutAt } from '../host/git/layout';
+import { namesIn } from '../host/look';
 import { realPath } from '../host/scope';
 import { below, childOf, nameOf, parentOf } from '../model/paths';
 import { words } from '../model/words';

@@ -1,5 +1,7 @@
 /** The files that grant or run things, wherever a confined program could otherwise write them. */
-import { type Layout, namesIn } from '../host/git/layout';
+
+import type { Layout } from '../host/git/layout';
+import { namesIn } from '../host/look';
 import { childOf, isWithin } from '../model/paths';
 import type { Context } from '../rules/context';
 import { NAMED_ANYWHERE, NAMED_IN_HOME } from '../rules/protected';

@@ -1,6 +1,8 @@
 /** Looks through the workspace, for a bounded time, for changes that nobody predicted. */
-import { type Dirent, lstatSync, readdirSync, type Stats } from 'node:fs';
+
+import type { Dirent } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
+import { entriesIn, statsOf } from '../host/look';
 import type { Change } from '../model/event';
 import { childOf } from '../model/paths';
 
@@ -44,11 +46,11 @@ export async function sweep(
   const finished = await walk(roots, time, function* (folder, entries) {
     const listed = before?.get(folder);
     const gone = new Set(listed?.map(({ name }) => name));
-    if (!listed && (peek(folder)?.birthtimeMs ?? 0) < since) allListed = false;
+    if (!listed && (statsOf(folder)?.birthtimeMs ?? 0) < since) allListed = false;
     for (const entry of entries) {
       const wasListed = gone.delete(entry.name);
       const path = childOf(folder, entry.name);
-      const stats = entry.isDirectory() ? undefined : peek(path);
+      const stats = entry.isDirectory() ? undefined : statsOf(path);
       if (stats && stats.ctimeMs >= since) {
         note(path, (listed ? wasListed : stats.birthtimeMs < since) ? 'modified' : 'created');
       }
@@ -72,7 +74,7 @@ async function walk(
   function* steps(): Generator<undefined> {
     const folders = [...roots];
     for (const folder of folders) {
-      const entries = list(folder);
+      const entries = entriesIn(folder);
       if (!entries) continue;
       yield* visit(folder, entries) ?? [];
       for (const entry of entries) {
@@ -90,20 +92,4 @@ async function walk(
     turnStarted = performance.now();
   }
   return true;
-}
-
-function list(folder: string): Dirent[] | undefined {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return undefined;
-  }
-}
-
-function peek(path: string): Stats | undefined {
-  try {
-    return lstatSync(path);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,23 +1,17 @@
 /** Facts from the real disk. Each is looked up once, so a new set is made whenever they must be fresh. */
-import { createHash } from 'node:crypto';
-import {
-  type Dirent,
-  lstatSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  type Stats,
-  statSync,
-} from 'node:fs';
+
+import { type Dirent, readlinkSync, realpathSync, type Stats } from 'node:fs';
 import { basename } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import type { DiskFacts, Entry, Walk } from '../model/facts';
 import { LIMITS } from '../model/limits';
 import { childOf } from '../model/paths';
 import type { ContentFacts, Size } from '../model/rules';
+import { attempt } from './errors';
+import { bytesOf, entriesIn, statsOf } from './look';
 import { filesNamed } from './named-files';
 import { type Environment, portablePath, variableIn } from './scope';
+import { sha256 } from './state-file';
 
 /** A search pattern comes from the agent, and may be one that never ends. */
 const SEARCH_MILLISECONDS = 250;
@@ -57,13 +51,13 @@ export function createDiskFacts(env: Environment): DiskFacts & ContentFacts {
   }
 
   function size(path: string): Size {
-    const stats = statOf(path);
+    const stats = statsOf(path);
     if (!stats?.isDirectory()) return { files: stats ? 1 : 0, bytes: stats?.size ?? 0, complete: true };
     const total = { files: 0, bytes: 0 };
     const complete = visit(path, { limit: LIMITS.walkedFiles }, (prefix, { name, type }) => {
       if (type === 'folder') return;
       total.files++;
-      total.bytes += statOf(childOf(path, prefix + name))?.size ?? 0;
+      total.bytes += statsOf(childOf(path, prefix + name))?.size ?? 0;
     });
     return { ...total, complete };
   }
@@ -99,18 +93,6 @@ export function remembered<Args extends unknown[], Answer>(ask: (...args: Args) 
   };
 }
 
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
-function statOf(path: string): Stats | undefined {
-  return attempt(() => lstatSync(path, { throwIfNoEntry: false }));
-}
-
 function typeOf(entry: Stats | Dirent): Entry['type'] {
   if (entry.isFile()) return 'file';
   if (entry.isDirectory()) return 'folder';
@@ -118,7 +100,7 @@ function typeOf(entry: Stats | Dirent): Entry['type'] {
 }
 
 function readEntry(path: string): Entry | undefined {
-  const stats = statOf(path);
+  const stats = statsOf(path);
   if (!stats) return undefined;
   const type = typeOf(stats);
   if (type === 'link') return attempt(() => ({ type, target: portablePath(readlinkSync(path)) }));
@@ -127,29 +109,21 @@ function readEntry(path: string): Entry | undefined {
 }
 
 function readChildren(folder: string): Child[] | undefined {
-  return attempt(() => readdirSync(folder, { withFileTypes: true }))
+  return entriesIn(folder)
     ?.map((entry) => ({ name: entry.name, type: typeOf(entry) }))
     .sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-/** Only a regular file is opened: a pipe or a device could block for ever. */
-function readBytes(file: string, limit: number): Buffer | undefined {
-  return attempt(() => {
-    const stats = statSync(file, { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= limit ? readFileSync(file) : undefined;
-  });
-}
-
 function readText(file: string): string | undefined {
-  const bytes = readBytes(file, LIMITS.textLength);
+  const bytes = bytesOf(file, LIMITS.textLength);
   return bytes && !bytes.includes(0) ? bytes.toString() : undefined;
 }
 
 function readDigest(file: string): string | undefined {
-  const stats = statOf(file);
+  const stats = statsOf(file);
   if (!stats?.isFile()) return undefined;
-  const bytes = readBytes(file, DIGESTED_BYTES);
-  return bytes ? createHash('sha256').update(bytes).digest('hex') : `${stats.size} bytes`;
+  const bytes = bytesOf(file, DIGESTED_BYTES);
+  return bytes ? sha256(bytes) : `${stats.size} bytes`;
 }
 
 /** With no repetition and no group, a pattern cannot backtrack much. */

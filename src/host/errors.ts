@@ -30,3 +30,12 @@ export function unlessMissing<T>(read: () => T): T | undefined {
     return ignoreMissing(error);
   }
 }
+
+/** For work whose failure means no more than that there is no answer. */
+export function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

@@ -20,14 +20,15 @@ export interface FactsOptions extends Omit<LoadOptions, 'stateFolder'> {
  * own.
  */
 export function createFacts({ env, session, ...loading }: FactsOptions): RuleFacts {
+  const folder = loading.stateFolder ?? stateFolder(env);
   return {
     ...createDiskFacts(env),
-    ...createGitFacts(env),
+    ...createGitFacts(env, { store: loading.remember ? `${folder}/committed.json` : undefined }),
     madeByAgent: (path) => session?.madeByAgent?.(path) ?? false,
     builtByAgent: (path) => session?.builtByAgent?.(path) ?? false,
     startedByAgent: (pid) => session?.startedByAgent?.(pid) ?? false,
     rules: remembered((roots: string[]) =>
-      loadRules(roots, { ...loading, stateFolder: loading.stateFolder ?? stateFolder(env) }).map(({ layer }) => layer),
+      loadRules(roots, { ...loading, stateFolder: folder }).map(({ layer }) => layer),
     ),
   };
 }

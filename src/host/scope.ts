@@ -1,9 +1,11 @@
 /** Works out the places that actions are judged against, from the environment. */
-import { readdirSync, realpathSync } from 'node:fs';
+
+import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { isWithin } from '../model/paths';
 import type { Moved, Scope } from '../model/scope';
+import { entriesIn } from './look';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -113,21 +115,12 @@ function movedByVariables(env: Environment): Moved[] {
 /** Dotfile managers replace `~/.bashrc` or `~/.config/fish` by a link, and the target is then just as powerful. */
 function movedByLinks(home: string): Moved[] {
   return ['', '.config/', '.claude/', '.codex/'].flatMap((folder) =>
-    linksIn(join(home, folder))
-      .map((name) => folder + name)
+    (entriesIn(join(home, folder)) ?? [])
+      .filter((entry) => entry.isSymbolicLink())
+      .map(({ name }) => folder + name)
       .filter((name) => name.startsWith('.'))
       .map((name) => ({ name, path: realPath(join(home, name)) })),
   );
-}
-
-function linksIn(folder: string): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-      .filter((entry) => entry.isSymbolicLink())
-      .map((entry) => entry.name);
-  } catch {
-    return [];
-  }
 }
 
 function isAbsolutePath(value: string | undefined): value is string {

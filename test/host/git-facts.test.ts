@@ -12,7 +12,7 @@ let home: string;
 let app: string;
 
 const environment = () => gitEnvironment(home);
-const facts = () => createGitFacts(environment());
+const facts = () => createGitFacts(environment(), { store: join(home, 'committed.json') });
 const sh = (script: string, cwd = app) =>
   execFileSync('sh', ['-ec', script], { cwd, env: environment(), stdio: 'pipe' });
 const unsaved = (path: string) =>
@@ -130,7 +130,7 @@ describe('unsaved work', { timeout: 60_000 }, () => {
     ['a config that never ends', 'mkfifo .git/pipe; git config include.path pipe'],
   ])('%s never reads as a clean tree', (_, script) => {
     sh(script);
-    const git = createGitFacts(environment(), 500);
+    const git = createGitFacts(environment(), { timeLimit: 500 });
     expect(git.unsaved(join(app, 'src'))).toContainEqual(
       expect.objectContaining({ state: 'modified', unchecked: true }),
     );

@@ -1,6 +1,7 @@
 /** A plan as bubblewrap's options. */
+
 import { readFileSync, statSync } from 'node:fs';
-import { statsOf } from '../../host/git/layout';
+import { statsOf } from '../../host/look';
 import { realPath } from '../../host/scope';
 import { isWithin, parentOf, upFrom } from '../../model/paths';
 import { type Area, accessAt, type Plan } from '../plan';

@@ -1,11 +1,13 @@
 /** Pins of what extends an agent: skills, plugins and hooks. */
+
 import { posix } from 'node:path';
+import { statsBehindLinks } from '../../host/look';
 import { realPath } from '../../host/scope';
 import { childOf, isAbsolute, nameOf, parentOf } from '../../model/paths';
 import { isOwnHook, isOwnScript } from './own-hooks';
 import { canonical, type Part, type Pin, part } from './pin';
 import { placesOf } from './setups';
-import { bytesOf, filePart, locate, partsAt, placed, type Site, settingsIn, statOf, tableOf } from './sources';
+import { bytesOf, filePart, locate, partsAt, placed, type Site, settingsIn, tableOf } from './sources';
 
 const SCRIPT_NAME = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|cmd|bat)$/;
 const COMMAND_KEYS = ['command', 'commandWindows', 'bash', 'powershell', 'linux', 'osx', 'windows'];
@@ -42,7 +44,7 @@ function skillPin(file: string, site: Site): Pin {
 export function plugins(site: Site): Pin[] {
   return locate(placesOf('plugins', site.agent), site).flatMap((path) => {
     if (nameOf(path) === 'installed_plugins.json') return listedPlugins(path, site);
-    const isFolder = statOf(path)?.isDirectory();
+    const isFolder = statsBehindLinks(path)?.isDirectory();
     if (!isFolder && (!SCRIPT_NAME.test(path) || isOwnScript(path, site))) return [];
     const { name, repository } = placed(path, site);
     return [{ id: `plugin ${name}`, label: `the plugin ${name}`, repository, parts: partsAt(path) }];
@@ -56,7 +58,7 @@ function listedPlugins(list: string, { scope, repository }: Site): Pin[] {
       const { installPath, projectPath } = tableOf(install);
       const project = typeof projectPath === 'string' ? realPath(projectPath) : undefined;
       const isHere = project === undefined || project === repository || scope.roots.includes(project);
-      if (typeof installPath !== 'string' || !isHere || !statOf(installPath)) return [];
+      if (typeof installPath !== 'string' || !isHere || !statsBehindLinks(installPath)) return [];
       const parts = partsAt(realPath(installPath));
       return [{ id: `plugin ${name}`, label: `the plugin ${name}`, repository: project && repository, parts }];
     }),
@@ -104,7 +106,7 @@ function scriptsIn(command: string, file: string, site: Site): string[] {
   return words.flatMap((word) => {
     const spelt = word.replace(/["']/g, '').replace(/^(~|\$HOME|\$\{HOME\})(?=\/)/, () => home);
     const path = isAbsolute(spelt) ? spelt : root && posix.join(root, spelt);
-    if (!path || !statOf(path)?.isFile()) return [];
+    if (!path || !statsBehindLinks(path)?.isFile()) return [];
     return SCRIPT_NAME.test(path) || bytesOf(path)?.toString('latin1', 0, 2) === '#!' ? [path] : [];
   });
 }

@@ -1,7 +1,9 @@
 /** Finds and reads the files that pins are made of. */
-import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+
+import { readFileSync, realpathSync } from 'node:fs';
 import { parse as parseJson } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
+import { namesIn, statsBehindLinks } from '../../host/look';
 import { sha256 } from '../../host/state-file';
 import { below, childOf, isWithin, nameOf } from '../../model/paths';
 import type { Scope } from '../../model/scope';
@@ -28,14 +30,6 @@ export function tableOf(value: unknown): Table {
   return typeof value === 'object' && value !== null ? (value as Table) : {};
 }
 
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
 /** The existing paths that the entries of a `Setup` stand for. */
 export function locate(patterns: string[], { scope }: Site): string[] {
   const places = new Places(scope, scope.roots);
@@ -49,14 +43,10 @@ export function locate(patterns: string[], { scope }: Site): string[] {
 
 function expand(pattern: string): string[] {
   const [, folder, ending = '', rest = ''] = /^(.*?)\/\*([^/]*)(.*)$/s.exec(pattern) ?? [];
-  if (folder === undefined) return statOf(pattern) ? [pattern] : [];
+  if (folder === undefined) return statsBehindLinks(pattern) ? [pattern] : [];
   return namesIn(folder)
     .filter((name) => name.endsWith(ending) && !name.startsWith('.') && !name.startsWith('*'))
     .flatMap((name) => expand(childOf(folder, name) + rest));
-}
-
-function namesIn(folder: string): string[] {
-  return statOf(folder)?.isDirectory() ? readdirSync(folder).sort() : [];
 }
 
 /** A workspace's file is known by its place in the repository, so that one pin serves every worktree. */
@@ -68,7 +58,7 @@ export function placed(path: string, { scope, repository }: Site): Pick<Pin, 're
 
 /** Only a regular file is opened: a pipe could block for ever. */
 export function bytesOf(file: string): Buffer | undefined {
-  const stats = statOf(file);
+  const stats = statsBehindLinks(file);
   return stats?.isFile() && stats.size <= LARGEST_READ ? readFileSync(file) : undefined;
 }
 
@@ -84,21 +74,21 @@ export function settingsIn(file: string): Table {
 
 export function filePart(name: string, file: string): Part {
   const bytes = bytesOf(file);
-  if (!bytes) return part(name, `(${statOf(file)?.size} bytes, not read)`);
+  if (!bytes) return part(name, `(${statsBehindLinks(file)?.size} bytes, not read)`);
   const isShown = bytes.length <= LONGEST_TEXT && !bytes.includes(0);
   return part(name, bytes, isShown ? undefined : `(${bytes.length} bytes, SHA-256 ${sha256(bytes)})`);
 }
 
 /** A file, or the files below a folder, the shallowest first. Links are followed, as an agent follows them. */
 export function partsAt(path: string): Part[] {
-  if (!statOf(path)?.isDirectory()) return [filePart(nameOf(path), path)];
+  if (!statsBehindLinks(path)?.isDirectory()) return [filePart(nameOf(path), path)];
   const parts: Part[] = [];
   const entered = new Set([realpathSync(path)]);
   const folders = [path];
   for (const folder of folders) {
     for (const name of namesIn(folder).filter((each) => !NOT_PINNED.includes(each))) {
       const child = childOf(folder, name);
-      const stats = statOf(child);
+      const stats = statsBehindLinks(child);
       if (parts.length + folders.length > MOST_FILES) {
         return [...parts, part('…', `Only the first ${MOST_FILES} files and folders are pinned.`)];
       }

@@ -2,22 +2,25 @@
  * Agents run the same scripts all day, and git takes longer to say that one is committed than the rest of a verdict
  * takes. So a yes is kept between actions, under all that it rests on: the file's bytes, HEAD and the index.
  */
+
 import { readFileSync } from 'node:fs';
 import { childOf } from '../../model/paths';
-import { sha256 } from '../state-file';
-import { type Layout, statsOf } from './layout';
+import { attempt } from '../errors';
+import { statsOf } from '../look';
+import { keyOf, readState, sha256, writeState } from '../state-file';
+import type { Layout } from './layout';
 
-const MOST_KEPT = 500;
+const MOST_KEPT = 100;
 const LARGEST_FILE = 1_000_000;
 
-const known = new Set<string>();
-
-export function isStillCommitted(file: string, layout: Layout, askGit: () => boolean): boolean {
+/** They are kept in `store`, a file in the state folder, so that a hook with no window has them too. */
+export function isStillCommitted(file: string, layout: Layout, store: string, askGit: () => boolean): boolean {
   const key = keyFor(file, layout);
-  if (key && known.has(key)) return true;
+  const known = attempt(() => readState<string[]>(store)) ?? [];
+  if (key && known.includes(key)) return true;
   const answer = askGit();
-  if (known.size >= MOST_KEPT) known.clear();
-  if (answer && key && key === keyFor(file, layout)) known.add(key);
+  if (answer && key && key === keyFor(file, layout))
+    attempt(() => writeState(store, [...known, key].slice(-MOST_KEPT)));
   return answer;
 }
 
@@ -29,7 +32,9 @@ function keyFor(file: string, { gitFolder, commonFolder }: Layout): string | und
     const head = readFileSync(childOf(gitFolder, 'HEAD'), 'utf8').trim();
     const commit = head.startsWith('ref: ') ? readFileSync(childOf(commonFolder, head.slice(5)), 'utf8').trim() : head;
     if (!/^[\da-f]{40,}$/.test(commit)) return undefined;
-    return [file, stats.mode, sha256(readFileSync(file)), commit, index.ino, index.size, index.ctimeMs].join('\0');
+    return keyOf(
+      [file, stats.mode, sha256(readFileSync(file)), commit, index.ino, index.size, index.ctimeMs].join('\0'),
+    );
   } catch {
     return undefined;
   }

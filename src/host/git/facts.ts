@@ -1,9 +1,13 @@
 /** Facts from real repositories. An instance caches for its own lifetime, so a re-check needs a new one. */
+
 import type { GitFacts, Unsaved } from '../../model/facts';
 import { childOf, isWithin, nameOf, parentOf } from '../../model/paths';
+import { remembered } from '../disk';
+import { namesIn, statsOf } from '../look';
+import type { Environment } from '../scope';
 import { isStillCommitted } from './committed';
-import { layoutAt, namesIn, statsOf, worktreesOf } from './layout';
-import { type Environment, GitReader } from './reader';
+import { layoutAt, worktreesOf } from './layout';
+import { GitReader } from './reader';
 import { Repository, withoutCredential } from './repository';
 
 /** For one start of git, in milliseconds. */
@@ -12,21 +16,27 @@ const TIME_LIMIT = 10_000;
 const NESTED_DEPTH = 3;
 const NESTED_FOLDERS = 400;
 
-export function createGitFacts(environment: Environment, timeLimit = TIME_LIMIT): GitFacts {
+export interface GitOptions {
+  timeLimit?: number;
+  /** A file in which answers may outlast the instance. */
+  store?: string;
+}
+
+export function createGitFacts(environment: Environment, { timeLimit = TIME_LIMIT, store }: GitOptions = {}): GitFacts {
   const userConfig = new GitReader(undefined, environment, timeLimit);
 
-  const at = cached((root): Repository | undefined => {
+  const at = remembered((root: string): Repository | undefined => {
     const layout = layoutAt(root);
     return layout && new Repository(layout, new GitReader(layout, environment, timeLimit));
   });
 
-  const holding = cached((path): Repository | undefined => {
+  const holding = remembered((path: string): Repository | undefined => {
     // A link to a repository is a file of the folder that it lies in.
     const own = statsOf(path)?.isDirectory() ? at(path) : undefined;
     return own ?? (parentOf(path) === path ? undefined : holding(parentOf(path)));
   });
 
-  const unsaved = cached((path): Unsaved[] => {
+  const unsaved = remembered((path: string): Unsaved[] => {
     const stats = statsOf(path);
     if (!stats) return [];
     const whole = (state: Unsaved['state']): Unsaved => ({ path, state, ...(stats.isDirectory() && { folder: true }) });
@@ -49,7 +59,7 @@ export function createGitFacts(environment: Environment, timeLimit = TIME_LIMIT)
 
   function withNested(change: Unsaved): Unsaved[] {
     if (!change.folder) return [change];
-    if (!at(change.path)) return [change, ...repositoriesIn(change.path).flatMap(unsaved)];
+    if (!at(change.path)) return [change, ...repositoriesIn(change.path).flatMap((root) => unsaved(root))];
     return unsaved(change.path);
   }
 
@@ -67,13 +77,13 @@ export function createGitFacts(environment: Environment, timeLimit = TIME_LIMIT)
         .filter((parent) => nameOf(parent) !== 'node_modules')
         .flatMap((parent) => namesIn(parent, 'folders').map((name) => childOf(parent, name)))
         .slice(0, NESTED_FOLDERS);
-      found.push(...children.filter(at));
+      found.push(...children.filter((child) => at(child)));
       level = children.filter((child) => !at(child));
     }
     return found;
   }
 
-  const worktrees = cached((root): string[] => {
+  const worktrees = remembered((root: string): string[] => {
     const repository = at(root);
     return repository ? worktreesOf(repository.layout) : [root];
   });
@@ -87,10 +97,11 @@ export function createGitFacts(environment: Environment, timeLimit = TIME_LIMIT)
     isCommitted(file) {
       const repository = statsOf(file) && holding(file);
       if (!repository) return false;
-      return isStillCommitted(file, repository.layout, () => {
+      const askGit = (): boolean => {
         const status = repository.status.covering(file);
         return status?.tracked.has(file) === true && !status.changes.some((change) => change.path === file);
-      });
+      };
+      return store ? isStillCommitted(file, repository.layout, store, askGit) : askGit();
     },
     committedText: (file) => holding(file)?.committedText(file),
     isIgnored: (path) => holding(path)?.isIgnored(path) ?? false,
@@ -117,12 +128,4 @@ function ownHistory(repository: Repository, path: string): Unsaved[] {
   const { commonFolder, root } = repository.layout;
   const isLost = path === root && isWithin(commonFolder, root) && repository.hasOwnHistory();
   return isLost ? [{ path: commonFolder, state: 'untracked', folder: true }] : [];
-}
-
-function cached<Answer>(find: (path: string) => Answer): (path: string) => Answer {
-  const answers = new Map<string, Answer>();
-  return (path) => {
-    if (!answers.has(path)) answers.set(path, find(path));
-    return answers.get(path) as Answer;
-  };
 }

@@ -2,12 +2,14 @@
  * Git loads its whole index for any question, which in a large repository is most of the time that it takes. So a
  * question about one path is put to a copy of the index that holds only that path's entries.
  */
+
 import { createHash } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { below, childOf } from '../../model/paths';
-import { type Layout, statsOf } from './layout';
+import { statsOf } from '../look';
+import type { Layout } from './layout';
 
 /** An index of about 10,000 files. Up to here, one look at the whole tree costs little more than one at a part. */
 const SMALL_INDEX = 1024 * 1024;

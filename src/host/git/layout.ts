@@ -1,7 +1,11 @@
 /** Where a repository keeps its state, found from its files alone. */
-import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+
+import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { childOf, nameOf, parentOf } from '../../model/paths';
+import { attempt } from '../errors';
+import { bytesOf, namesIn, statsOf } from '../look';
+import { portablePath } from '../scope';
 
 export interface Layout {
   root: string;
@@ -18,9 +22,9 @@ export function layoutAt(root: string): Layout | undefined {
   const marker = childOf(root, '.git');
   if (!statsOf(marker)) return undefined;
   const pointer = /^gitdir: (.+)/.exec(readPointer(marker) ?? '')?.[1];
-  const gitFolder = realPath(root, pointer ?? '.git');
+  const gitFolder = existingPath(root, pointer ?? '.git');
   if (!gitFolder || !statsOf(childOf(gitFolder, 'HEAD'))) return undefined;
-  const commonFolder = realPath(gitFolder, readPointer(childOf(gitFolder, 'commondir')) ?? '.');
+  const commonFolder = existingPath(gitFolder, readPointer(childOf(gitFolder, 'commondir')) ?? '.');
   return commonFolder && statsOf(childOf(commonFolder, 'objects')) ? { root, gitFolder, commonFolder } : undefined;
 }
 
@@ -30,7 +34,7 @@ export function worktreesOf({ root, gitFolder, commonFolder }: Layout): string[]
   const linked = namesIn(records).flatMap((name) => {
     const record = childOf(records, name);
     const pointer = readPointer(childOf(record, 'gitdir'));
-    const marker = pointer && realPath(record, pointer);
+    const marker = pointer && existingPath(record, pointer);
     return marker && layoutAt(parentOf(marker))?.gitFolder === record ? [parentOf(marker)] : [];
   });
   if (gitFolder === commonFolder) return [root, ...linked];
@@ -38,39 +42,11 @@ export function worktreesOf({ root, gitFolder, commonFolder }: Layout): string[]
   return nameOf(commonFolder) === '.git' ? [parentOf(commonFolder), ...linked] : linked;
 }
 
-/** The text of a file such as HEAD. Anything but a small regular file is left unopened: a pipe would block. */
+/** The text of a file such as HEAD. */
 export function readPointer(file: string): string | undefined {
-  try {
-    const stats = statSync(file, { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= POINTER_SIZE ? readFileSync(file, 'utf8').trim() : undefined;
-  } catch {
-    return undefined;
-  }
+  return bytesOf(file, POINTER_SIZE)?.toString().trim();
 }
 
-/** A last link is not followed. */
-export function statsOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-export function namesIn(folder: string, only?: 'folders'): string[] {
-  try {
-    const entries = readdirSync(folder, { withFileTypes: true });
-    return entries.flatMap((entry) => (!only || entry.isDirectory() ? [entry.name] : [])).sort();
-  } catch {
-    return [];
-  }
-}
-
-function realPath(folder: string, path: string): string | undefined {
-  try {
-    const real = realpathSync.native(resolve(folder, path));
-    return process.platform === 'win32' ? real.replaceAll('\\', '/') : real;
-  } catch {
-    return undefined;
-  }
+function existingPath(folder: string, path: string): string | undefined {
+  return attempt(() => portablePath(realpathSync.native(resolve(folder, path))));
 }

@@ -1,10 +1,10 @@
 /** Starts git so that it only reads: it runs nothing that a repository configures, and takes no lock. */
+
 import { spawnSync } from 'node:child_process';
 import { delimiter, isAbsolute, parse } from 'node:path';
 import { isWithin } from '../../model/paths';
+import type { Environment } from '../scope';
 import type { Layout } from './layout';
-
-export type Environment = Record<string, string | undefined>;
 
 /** What git needs to start and to find the user's own config. Others, such as GIT_DIR or GIT_TRACE, are dropped. */
 const INHERITED =

@@ -1,8 +1,10 @@
 /** One working tree's refs and config. Each question starts git once at most. */
+
 import type { Remote } from '../../model/facts';
 import { below, childOf } from '../../model/paths';
+import { statsOf } from '../look';
 import { type IndexPart, withIndexFor } from './index-part';
-import { type Layout, readPointer, statsOf } from './layout';
+import { type Layout, readPointer } from './layout';
 import { type GitReader, records } from './reader';
 import { StatusCache } from './status';
 

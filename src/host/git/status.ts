@@ -1,10 +1,12 @@
 /** The state of the files in one working tree. */
+
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { Unsaved } from '../../model/facts';
 import { below, childOf, isWithin } from '../../model/paths';
+import { statsOf } from '../look';
 import { hasSmallIndex, type IndexPart, withIndexFor } from './index-part';
-import { type Layout, statsOf } from './layout';
+import type { Layout } from './layout';
 import { statusOfPart } from './part-status';
 import { type GitReader, records } from './reader';
 
