@@ -4,6 +4,9 @@ import { lazyImports } from './scripts/lazy-imports.mjs';
 import { lazyPrograms } from './scripts/lazy-programs.mjs';
 import { noticesFor } from './scripts/notices.mjs';
 
+/** The bundles that the two entry points load through `src/host/precompiled.ts`. */
+const PRECOMPILED = { commands: 'src/cli/main.ts', run: 'src/cli/run.ts', editor: 'src/editor/extension.ts' };
+
 const metafiles = [];
 
 async function ship(options) {
@@ -29,19 +32,20 @@ const forNode = {
 };
 
 await ship({ ...forNode, entryPoints: { cli: 'src/cli/entry.ts' }, banner: { js: '#!/usr/bin/env node' } });
-await ship({
-  ...forNode,
-  entryPoints: { commands: 'src/cli/main.ts', run: 'src/cli/run.ts' },
-  outExtension: { '.js': '.cjs' },
-  plugins: [lazyPrograms, lazyImports],
-});
-await writeFile('dist/commands.cjs', inAscii(await readFile('dist/commands.cjs', 'utf8')));
-await ship({
-  ...forNode,
-  entryPoints: { extension: 'src/editor/extension.ts' },
-  external: ['vscode'],
-  plugins: [lazyImports],
-});
+await ship({ ...forNode, entryPoints: { extension: 'src/editor/entry.ts' } });
+for (const [name, entry] of Object.entries(PRECOMPILED)) {
+  const outfile = `dist/${name}.cjs`;
+  await ship({
+    ...forNode,
+    entryPoints: { [name]: entry },
+    outExtension: { '.js': '.cjs' },
+    external: ['vscode'],
+    plugins: [lazyPrograms, lazyImports],
+  });
+  await writeFile(outfile, inAscii(await readFile(outfile, 'utf8')));
+  // A run leaves this, and it is of no use on another machine.
+  await rm(`${outfile}.cache`, { force: true });
+}
 await ship({ ...forNode, entryPoints: { mcp: 'src/mcp/proxy.ts' }, outExtension: { '.js': '.cjs' } });
 await ship({ ...forNode, entryPoints: { uninstall: 'src/editor/uninstall.ts' } });
 await ship({ ...forNode, entryPoints: { worker: 'src/gate/worker.ts' } });
@@ -60,8 +64,6 @@ await ship({
   logLevel: 'warning',
 });
 
-// The CLI leaves these, and they are of no use on another machine.
-for (const name of ['run', 'commands']) await rm(`dist/${name}.cjs.cache`, { force: true });
 await writeFile('THIRD-PARTY-NOTICES.md', noticesFor(metafiles));
 
 // The JSON schema of rules files comes from their zod schema.

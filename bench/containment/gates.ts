@@ -82,7 +82,8 @@ export class Editor {
     rmSync(STATE, { recursive: true, force: true });
     write({ [`${STATE}/rules.json`]: JSON.stringify(USER_RULES) });
     const packageRoot = process.env.STAGE as string;
-    this.window = await openWindow({ packageRoot, env: ENV, roots: [WORKSPACE], onError: console.error });
+    this.window = openWindow({ packageRoot, env: ENV, roots: [WORKSPACE], onError: console.error });
+    await this.window.ready;
     const { controls } = this.window;
     const seen = new Set<string>();
     controls.onChange(async () => {

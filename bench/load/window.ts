@@ -14,7 +14,8 @@ export interface Health {
 const [packageRoot, root] = process.argv.slice(2);
 const errors: string[] = [];
 const onError = ({ message }: Error): void => void errors.push(message);
-const { controls } = await openWindow({ packageRoot, env: process.env, roots: [root], onError });
+const { controls, ready } = openWindow({ packageRoot, env: process.env, roots: [root], onError });
+await ready;
 const delays = monitorEventLoopDelay({ resolution: 1 });
 delays.enable();
 

@@ -3,8 +3,8 @@
  * comes before every confined command, so it has a bundle of its own.
  */
 import { join } from 'node:path';
+import { loadPrecompiled } from '../host/precompiled';
 import { otherCommands } from './other-commands';
-import { loadPrecompiled } from './precompiled';
 
 const [name, ...args] = process.argv.slice(2);
 

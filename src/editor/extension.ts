@@ -25,17 +25,22 @@ import { injectShims, Terminals } from './terminals';
 
 let running: GateWindow | undefined;
 
-export async function activate(context: vscode.ExtensionContext): Promise<void> {
+/** It never waits, so the shims are in place before another extension can start a shell. */
+export function activate(context: vscode.ExtensionContext): void {
   const log = new Log();
   context.subscriptions.push(log);
-  try {
-    running = await openGate(context, log);
-  } catch (error) {
+  const fail = (error: unknown): void => {
+    for (const part of context.subscriptions.splice(1)) part.dispose();
     context.subscriptions.push(standIn(context, log, error));
-    return;
+    running?.close().catch(log.fault);
+  };
+  try {
+    running = openGate(context, log);
+    running.ready.then(() => welcomeOnce(context.globalState).catch(log.fault), fail);
+    wire(context, running, log);
+  } catch (error) {
+    fail(error);
   }
-  wire(context, running, log);
-  welcomeOnce(context.globalState).catch(log.fault);
 }
 
 export async function deactivate(): Promise<void> {

@@ -6,8 +6,8 @@ import { openWindow } from '../server/window';
 import type { Log } from './log';
 import { workspaceRoots } from './workspace';
 
-export async function openGate(context: vscode.ExtensionContext, log: Log): Promise<GateWindow> {
-  const gate = await openWindow({
+export function openGate(context: vscode.ExtensionContext, log: Log): GateWindow {
+  const gate = openWindow({
     packageRoot: context.extensionPath,
     env: { ...process.env },
     roots: workspaceRoots(),

@@ -19,6 +19,8 @@ export interface WindowOptions {
 }
 
 export interface GateWindow {
+  /** Settles once shims and hooks can reach it. If it rejects, close the window. */
+  ready: Promise<void>;
   controls: Controls;
   watcher: Watching;
   /** What makes shells load the shims. */

@@ -14,12 +14,12 @@ import { Watcher } from '../gate/watcher/watcher';
 import { causeOf } from '../host/errors';
 import { realPath, stateFolder as stateFolderOf } from '../host/scope';
 import { callWindow } from './client';
-import { byPreference, forgetDeadWindows, type Listing, listWindows, publish, unpublish } from './directory';
+import { byPreference, forgetDeadWindows, listWindows, publish, unpublish } from './directory';
 import { Echoes } from './echoes';
 import type { GateWindow, WindowOptions } from './face';
 import { install, shimEnvironment } from './install';
 import { forgetOldLeases } from './leases';
-import { listen } from './listener';
+import { type Listener, listen } from './listener';
 import type { Reception } from './reception';
 import { forgetDeadTerminals, markTerminal, REPORTS, terminalState } from './terminals';
 import { Tickets } from './tickets';
@@ -30,10 +30,11 @@ const DEFAULT_ANSWER_SECONDS = 300;
 const MAX_ANSWER_SECONDS = 24 * 3600;
 const REPEAT_ERRORS_AFTER = 60_000;
 
-/** Rejects if the state folder cannot be written. */
-export async function openWindow(options: WindowOptions): Promise<GateWindow> {
+/** Throws if the state folder cannot be written. */
+export function openWindow(options: WindowOptions): GateWindow {
   const { env, packageRoot } = options;
   const stateFolder = stateFolderOf(env);
+  writingTo(stateFolder, () => install(stateFolder, packageRoot, env));
   const onError = reportingOnce(options.onError);
   const notifier = createNotifier(onError);
   const id = randomUUID();
@@ -66,47 +67,55 @@ export async function openWindow(options: WindowOptions): Promise<GateWindow> {
     onError,
     window: { id, roots, watcher },
   };
-  const listener = await listen((request, line, forwarded) => route(request, line, forwarded, reception), onError);
-  const listing = (): Listing => ({ id, ...listener.address, ...holds });
-
-  try {
-    install(stateFolder, packageRoot, env);
-    publish(stateFolder, listing());
-  } catch (error) {
-    await Promise.all([listener.close(), pool.close()]);
-    throw new Error(`Scopegate cannot write to ${stateFolder}, because ${causeOf(error)}.`);
-  }
-  const stateWatchers = attempt(() => watchState(stateFolder, notifier), onError) ?? [];
-  attempt(() => tidy(gate), onError);
+  let listener: Listener | undefined;
+  const announce = (): void => listener && publish(stateFolder, { id, ...listener.address, ...holds });
+  const ready = listen((request, line, forwarded) => route(request, line, forwarded, reception), onError).then(
+    (opened) => {
+      listener = opened;
+      writingTo(stateFolder, announce);
+    },
+  );
+  const stateWatchers = guarded(() => watchState(stateFolder, notifier), onError) ?? [];
+  guarded(() => tidy(gate), onError);
 
   const mark: GateWindow['markTerminal'] = (pid, owner) => {
     markTerminal(stateFolder, pid, owner);
     notifier.tell('terminals');
   };
   return {
+    ready,
     controls: new Desk(gate, questions, notifier, (pid) => mark(pid, 'user')),
     environment: shimEnvironment(stateFolder, env, id),
     update({ roots, terminals, focused }): void {
       if (roots) holds.roots = roots.map(realPath);
       if (terminals) holds.terminals = terminals;
       if (focused) holds.focusedAt = Date.now();
-      attempt(() => publish(stateFolder, listing()), onError);
+      guarded(announce, onError);
       if (!terminals) return;
-      attempt(() => forgetDeadTerminals(stateFolder), onError);
+      guarded(() => forgetDeadTerminals(stateFolder), onError);
       notifier.tell('sessions');
     },
     terminals: () => holds.terminals.flatMap((pid) => terminalState(stateFolder, pid) ?? []),
     markTerminal: mark,
     watcher,
     async close(): Promise<void> {
-      attempt(() => unpublish(stateFolder, id), onError);
+      await ready.catch(() => {});
+      guarded(() => unpublish(stateFolder, id), onError);
       for (const each of stateWatchers) each.close();
       questions.endAll('withdrawn');
-      await listener.close();
+      await listener?.close();
       await gate.aftermath.settled();
       await Promise.all([watcher.close(), pool.close()]);
     },
   };
+}
+
+function writingTo(stateFolder: string, write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    throw new Error(`Scopegate cannot write to ${stateFolder}, because ${causeOf(error)}.`);
+  }
 }
 
 /** A shim calls any window that it finds, and that one passes the request on if another should ask. */
@@ -159,9 +168,9 @@ function createNotifier(onError: (error: unknown) => void): Notifier {
   return {
     tell: (topic) => void events.emit('change', topic),
     listen(listener): () => void {
-      const guarded = (topic: Topic): void => attempt(() => listener(topic), onError);
-      events.on('change', guarded);
-      return () => void events.off('change', guarded);
+      const safely = (topic: Topic): void => guarded(() => listener(topic), onError);
+      events.on('change', safely);
+      return () => void events.off('change', safely);
     },
   };
 }
@@ -176,7 +185,7 @@ function reportingOnce(report: (error: Error) => void): (error: unknown) => void
   };
 }
 
-function attempt<T>(work: () => T, onError: (error: unknown) => void): T | undefined {
+function guarded<T>(work: () => T, onError: (error: unknown) => void): T | undefined {
   try {
     return work();
   } catch (error) {

@@ -30,7 +30,11 @@ export class RulesFiles implements vscode.Disposable, vscode.CodeLensProvider {
   constructor(
     private readonly onChange: (file: vscode.Uri) => void,
     private readonly log: Log,
-  ) {}
+  ) {
+    // The gate reads the rules for itself, so activation need not wait for this.
+    const starting = setTimeout(() => this.watch());
+    this.listeners.push(new vscode.Disposable(() => clearTimeout(starting)));
+  }
 
   dispose(): void {
     clearTimeout(this.timer);

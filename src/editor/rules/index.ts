@@ -80,7 +80,6 @@ export class Rules implements vscode.Disposable {
       controls,
       log,
     });
-    this.files.watch();
   }
 
   dispose(): void {

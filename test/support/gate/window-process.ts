@@ -2,11 +2,13 @@
 import { openWindow } from '../../../src/server/window';
 
 const [packageRoot = '', root = ''] = process.argv.slice(2);
+const onError = ({ message }: Error) => console.error(message);
 
-openWindow({ packageRoot, env: process.env, roots: [root], onError: ({ message }) => console.error(message) }).then(
-  ({ controls }) => {
-    controls.onChange((topic) => topic === 'questions' && console.log('asked'));
-    console.log('open');
-  },
-  ({ message }) => console.error(message),
-);
+async function open(): Promise<void> {
+  const { controls, ready } = openWindow({ packageRoot, env: process.env, roots: [root], onError });
+  controls.onChange((topic) => topic === 'questions' && console.log('asked'));
+  await ready;
+  console.log('open');
+}
+
+open().catch(onError);

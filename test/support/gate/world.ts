@@ -59,7 +59,7 @@ export class World {
   async open(roots = [this.files.workspace]): Promise<GateWindow> {
     const { packageRoot, files, errors } = this;
     const answerSeconds = () => this.answerSeconds;
-    this.window = await openWindow({
+    this.window = openWindow({
       packageRoot,
       env: files.env,
       roots,
@@ -68,6 +68,7 @@ export class World {
       onError: (e) => errors.push(e),
     });
     this.windows.push(this.window);
+    await this.window.ready;
     return this.window;
   }
 

@@ -4,7 +4,7 @@ import { closeSync, openSync, readFileSync, readSync, renameSync, statSync, writ
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { Script } from 'node:vm';
-import { attempt } from '../host/errors';
+import { attempt } from './errors';
 
 /** V8 compiles a function when it is first called, so the first runs each add to what is kept. */
 const LEARNING_RUNS = 12;
