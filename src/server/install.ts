@@ -44,7 +44,7 @@ export function install(stateFolder: string, packageRoot: string, env: Environme
     const file = join(stateFolder, name);
     if (!unlessMissing(() => readFileSync(file))?.equals(Buffer.from(content))) replaceFile(file, content, mode);
   };
-  for (const folder of [REPORTS, MARKS, 'sessions']) makeOwnFolder(join(stateFolder, folder));
+  for (const folder of [REPORTS, MARKS, 'sessions', 'windows']) makeOwnFolder(join(stateFolder, folder));
   put(recordOf(packageRoot), `${withoutVersion(packageRoot)}\n`);
   put('shims/agents.sh', shellTable());
   put('shims/refusals.sh', refusalTable());

@@ -1,7 +1,7 @@
 /** Starts the gate for one editor window. */
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import { type FSWatcher, watch } from 'node:fs';
+import { accessSync, constants, type FSWatcher, watch } from 'node:fs';
 import { join } from 'node:path';
 import type { Output } from '../agents/agent';
 import type { Topic } from '../gate/controls';
@@ -34,7 +34,12 @@ const REPEAT_ERRORS_AFTER = 60_000;
 export function openWindow(options: WindowOptions): GateWindow {
   const { env, packageRoot } = options;
   const stateFolder = stateFolderOf(env);
-  writingTo(stateFolder, () => install(stateFolder, packageRoot, env));
+  try {
+    install(stateFolder, packageRoot, env);
+    accessSync(join(stateFolder, 'windows'), constants.W_OK);
+  } catch (error) {
+    throw new Error(`Scopegate cannot write to ${stateFolder}, because ${causeOf(error)}.`);
+  }
   const onError = reportingOnce(options.onError);
   const notifier = createNotifier(onError);
   const id = randomUUID();
@@ -72,7 +77,7 @@ export function openWindow(options: WindowOptions): GateWindow {
   const ready = listen((request, line, forwarded) => route(request, line, forwarded, reception), onError).then(
     (opened) => {
       listener = opened;
-      writingTo(stateFolder, announce);
+      announce();
     },
   );
   const stateWatchers = guarded(() => watchState(stateFolder, notifier), onError) ?? [];
@@ -108,14 +113,6 @@ export function openWindow(options: WindowOptions): GateWindow {
       await Promise.all([watcher.close(), pool.close()]);
     },
   };
-}
-
-function writingTo(stateFolder: string, write: () => void): void {
-  try {
-    write();
-  } catch (error) {
-    throw new Error(`Scopegate cannot write to ${stateFolder}, because ${causeOf(error)}.`);
-  }
 }
 
 /** A shim calls any window that it finds, and that one passes the request on if another should ask. */

@@ -1,9 +1,8 @@
-const { controls, ready, close } = openWindow({ packageRoot, env: process.env, roots: [root], onError });
-controls.onChange((topic) => topic === 'questions' && console.log('asked'));
-ready.then(
-  () => console.log('open'),
-  (error) => {
-    onError(error);
-    return close();
-  },
-);
+async function open(): Promise<void> {
+  const { controls, ready } = openWindow({ packageRoot, env: process.env, roots: [root], onError });
+  controls.onChange((topic) => topic === 'questions' && console.log('asked'));
+  await ready;
+  console.log('open');
+}
+
+open().catch(onError);
