@@ -51,7 +51,9 @@ export function verdictRow({ verdict, grants, fingerprint }: Judgement): object 
   };
 }
 
-export async function checkBatch(options: JudgeOptions, defaultCwd: string): Promise<void> {
+/** `look` gives options with no fact cached. */
+export async function checkBatch(look: () => JudgeOptions, defaultCwd: string): Promise<void> {
+  let options = look();
   const sessions = new Map<Row['session'], Judgement['after']>();
   const answer = (line: string): object => {
     const { id, row, problem } = parseRow(line);
@@ -63,22 +65,24 @@ export async function checkBatch(options: JudgeOptions, defaultCwd: string): Pro
     if (row.session !== undefined && row.session !== null) sessions.set(row.session, judgement.after);
     return { id, ...verdictRow(judgement) };
   };
-  for await (const lines of inputLines()) {
+  for await (const { lines, isAllSoFar } of inputLines()) {
     const answers = lines.filter((line) => line.trim() !== '').map((line) => `${JSON.stringify(answer(line))}\n`);
     if (!process.stdout.write(answers.join(''))) await once(process.stdout, 'drain');
+    // A caller that waits for its answers may change the disk before it sends more.
+    if (isAllSoFar) options = look();
   }
 }
 
 /** The whole lines that have arrived so far. Only a line feed ends one: JSON may hold U+2028 as it is. */
-async function* inputLines(): AsyncGenerator<string[]> {
+async function* inputLines(): AsyncGenerator<{ lines: string[]; isAllSoFar: boolean }> {
   let unfinished = '';
   for await (const chunk of process.stdin.setEncoding('utf8')) {
     const lines = (chunk as string).split('\n');
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? '';
-    yield lines;
+    yield { lines, isAllSoFar: unfinished === '' };
   }
-  yield [unfinished];
+  yield { lines: [unfinished], isAllSoFar: false };
 }
 
 function parseRow(line: string): { id: unknown; row?: Row; problem?: string } {

@@ -1,7 +1,7 @@
 /** `scopegate check`: judges and explains. It runs and records nothing. */
 
 import { parseArgs } from 'node:util';
-import { type Judgement, judge } from '../gate/judge';
+import { type Judgement, type JudgeOptions, judge } from '../gate/judge';
 import { createFacts } from '../host/facts';
 import { type LoadOptions, loadRules } from '../host/rules/load';
 import { checkPattern } from '../host/rules/patterns';
@@ -58,17 +58,17 @@ export async function run(args: string[]): Promise<number> {
   }
   const scope = workspaceScope(values.workspace);
   const loading = { stateFolder: scope.stateFolder, assumeAccepted: values['assume-accepted'] };
-  const facts = createFacts({ env: process.env, ...loading });
-  const options = { scope, facts, task: taskOf(values.task), grants: values.grant };
+  const standing = { scope, task: taskOf(values.task), grants: values.grant };
+  const look = (): JudgeOptions => ({ ...standing, facts: createFacts({ env: process.env, ...loading }) });
   const here = realPath('.');
   const cwd = scope.roots.some((root) => isWithin(here, root)) ? here : (scope.roots[0] ?? here);
   warnAboutRules(scope.roots, loading);
   if (values.batch) {
-    await checkBatch(options, cwd);
+    await checkBatch(look, cwd);
     return 0;
   }
   const command = positionals.length === 1 ? positionals.join('') : positionals.map(quoted).join(' ');
-  const judgement = judge({ kind: 'command', command, cwd, shell }, options);
+  const judgement = judge({ kind: 'command', command, cwd, shell }, look());
   const { effects, decision } = judgement.verdict;
   console.log(values.json ? JSON.stringify({ ...verdictRow(judgement), effects }) : visible(explain(judgement)));
   return EXIT_CODES[decision];
