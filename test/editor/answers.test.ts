@@ -95,7 +95,8 @@ test('no editor command approves or loosens', async ({ editor, window }) => {
   }
   await window.dialog.getByText('Take over the terminal').waitFor();
   await window.dismissDialogs();
-  expect(await window.statusBar.innerText()).toMatch(/Scopegate: 1 question$/);
+  // The second is the practice agent's, which one of the commands has started.
+  await expect.poll(() => window.statusBar.innerText()).toMatch(/Scopegate: 2 questions$/);
   await window.command('scopegate.denyEverything');
   expect(await second).toMatchObject({ exitCode: 126 });
   expect(existsSync(join(editor.outside, 'by-command-2'))).toBe(false);

@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { relative } from 'node:path';
 import { expect } from 'vitest';
 import type { SeenChange } from '../../src/gate/watcher/watcher';
@@ -137,4 +137,36 @@ test('watches only while an agent with no hook is active', async ({ world }) => 
   });
   world.window.watcher.notice(world.files.path('README.md'));
   expect(await until(() => states.length === 2 && states)).toEqual([true, false]);
+});
+
+test('records a change once, however often it is told of', async ({ world }) => {
+  const { notice } = await watched(world);
+  world.files.write({ '.mcp.json': '{}' });
+  await notice('.mcp.json');
+  await notice('.mcp.json');
+  const changes = world.events('result').flatMap((result) => result.changes ?? []);
+  expect(changes.filter(({ path }) => path.endsWith('.mcp.json'))).toHaveLength(1);
+});
+
+test.runIf(process.platform === 'linux').for([
+  ['before the agent was active', true],
+  ['while it is', false],
+] as const)('sees into nested folders made %s, of which the editor tells nothing', async ([, isEarly], { world }) => {
+  const folder = '.claude/hooks/tidy';
+  const make = () => mkdirSync(world.files.path(folder), { recursive: true });
+  if (isEarly) make();
+  const { notice } = await watched(world);
+  const seen: string[] = [];
+  world.window.watcher.events.on('seen', (changes) => seen.push(...changes.map(({ path }) => path)));
+  for (const name of ['first.md', 'after the folders were made again.md']) {
+    if (!world.exists(folder)) {
+      make();
+      await notice('.claude');
+    }
+    world.files.write({ [`${folder}/${name}`]: 'new' });
+    await until(() => seen.includes(world.files.path(`${folder}/${name}`)));
+    rmSync(world.files.path('.claude'), { recursive: true });
+    await notice('.claude');
+  }
+  expect(world.errors).toEqual([]);
 });

@@ -26,6 +26,8 @@ export class Baseline {
   private readonly folders = new Set<string>();
   /** Folders whose files were not listed, such as ignored ones. */
   private readonly unlisted = new Set<string>();
+  /** Protected or untracked folders, which may have been made since the editor began to watch. */
+  readonly copiedFolders: string[] = [];
   private bytes = 0;
 
   constructor(roots: string[], facts: RuleFacts) {
@@ -76,6 +78,7 @@ export class Baseline {
     const isFolder = facts.entry(path)?.type === 'folder';
     const { files, complete } = isFolder ? filesBelow(path, facts) : { files: [path], complete: true };
     for (const file of files) this.accept(file, this.bytes > ALL_COPIES - LARGEST_COPY ? UNKNOWN : undefined);
+    if (isFolder) this.copiedFolders.push(path);
     if (!complete) this.unlisted.add(path);
     else if (isFolder) this.copies.set(path, NOTHING);
   }

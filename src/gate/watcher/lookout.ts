@@ -60,10 +60,15 @@ export interface SeenChange {
 }
 
 let baseline: Baseline | undefined;
+/** When each file had last changed as it was recorded, since word of one change can come twice. */
+const recorded = new Map<string, number | undefined>();
 
 export const LOOKOUT_JOBS = {
-  begin({ env, roots }: Post): void {
+  /** Returns the folders that may be new. */
+  begin({ env, roots }: Post): string[] {
     baseline = new Baseline(roots, createFacts({ env }));
+    recorded.clear();
+    return baseline.copiedFolders;
   },
 
   /** `settled` are the paths about which there is nothing to tell any more. */
@@ -77,9 +82,10 @@ export const LOOKOUT_JOBS = {
       const objection = index < MOST_FILES && !(await isReleased(path, job)) && objectionTo(path, job, facts);
       const [before = { type: 'unknown' }, now] = objection ? [known?.before(path, facts), copyOf(path)] : [];
       if (objection && now && !isSame(before, now) && !isGitsOwnWork(path, before, now, facts)) {
-        found.seen.push(await record(job, path, before, objection));
+        if (await isNews(path)) found.seen.push(await record(job, path, before, objection));
         continue;
       }
+      recorded.delete(path);
       found.settled.push(path);
       if (objection && facts.isCommitted(path)) known?.committed.add(path);
       else known?.committed.delete(path);
@@ -90,7 +96,7 @@ export const LOOKOUT_JOBS = {
   },
 
   keep({ paths }: { paths: string[] }): void {
-    for (const path of paths) baseline?.accept(path);
+    for (const path of paths) accept(path);
   },
 
   /** Returns why a file was not put back, for each. */
@@ -98,12 +104,24 @@ export const LOOKOUT_JOBS = {
     const problems: string[] = [];
     for (const { id, path } of changes) {
       const { done, kept, failures, limits } = await undo(new Layout(stateFolder(env)), { session, id }, []);
-      if (done.length > 0) baseline?.accept(path);
+      if (done.length > 0) accept(path);
       problems.push(...failures, ...limits, ...kept.map(() => `${path} has changed again, so it was left as it is.`));
     }
     return problems;
   },
 };
+
+function accept(path: string): void {
+  recorded.delete(path);
+  baseline?.accept(path);
+}
+
+async function isNews(path: string): Promise<boolean> {
+  const changedAt = (await statsOf(path))?.ctimeMs;
+  const isKnown = recorded.has(path) && recorded.get(path) === changedAt;
+  recorded.set(path, changedAt);
+  return !isKnown;
+}
 
 async function isReleased(path: string, { released, toldAt }: Inspection): Promise<boolean> {
   const covering = released.filter(

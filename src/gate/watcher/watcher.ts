@@ -13,6 +13,7 @@ import { isAlive } from '../processes';
 import type { Session } from '../sessions';
 import { Thread } from '../thread';
 import type { Inspection, LOOKOUT_JOBS, Post, SeenChange } from './lookout';
+import { NewFolders } from './new-folders';
 
 export type { SeenChange };
 
@@ -49,6 +50,7 @@ export class Watcher {
   private readonly open = new Map<string, SeenChange>();
   private readonly told = new Set<string>();
   private thread?: Thread;
+  private newFolders?: NewFolders;
   private queue: Promise<unknown> = Promise.resolve();
   private settling?: NodeJS.Timeout;
   private idling?: NodeJS.Timeout;
@@ -65,7 +67,11 @@ export class Watcher {
     this.agents.set(id, Date.now());
     if (!isFirst) return;
     this.idling = setInterval(() => this.activeSessions(), 60_000).unref();
-    this.run('begin', this.post()).catch(this.options.onError);
+    const newFolders = new NewFolders((path) => this.notice(path));
+    this.newFolders = newFolders;
+    this.queue = this.run('begin', this.post())
+      .then((folders) => newFolders.follow(folders))
+      .catch(this.options.onError);
     this.events.emit('active', true);
   }
 
@@ -117,6 +123,7 @@ export class Watcher {
     clearTimeout(this.settling);
     clearInterval(this.idling);
     this.settling = undefined;
+    this.newFolders?.close();
     this.agents.clear();
     this.told.clear();
     this.releases = [];
@@ -134,6 +141,7 @@ export class Watcher {
     this.settling = undefined;
     const sessions = this.activeSessions();
     if (sessions.length === 0) return;
+    await this.newFolders?.follow(paths);
     const isEnforcing = ['enforce', 'halt'].includes(gate.settings.mode().kind);
     const { seen, settled } = await this.run('inspect', {
       ...this.post(),
