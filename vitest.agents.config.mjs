@@ -6,6 +6,7 @@ export default defineConfig({
     include: ['test/real-agents/*.test.ts'],
     fileParallelism: false,
     reporters: ['verbose'],
+    globalSetup: 'test/support/build.mjs',
     testTimeout: 400_000,
     hookTimeout: 120_000,
   },

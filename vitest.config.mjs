@@ -7,6 +7,7 @@ export default defineConfig({
     env: { GIT_ALLOW_PROTOCOL: 'file' },
     // By default one core is left idle, and much of a test's time is spent waiting for a process.
     maxWorkers: '100%',
+    globalSetup: 'test/support/build.mjs',
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

@@ -7,9 +7,12 @@ import { join } from 'node:path';
 import { transform } from 'esbuild';
 import { ROOT } from './run.mjs';
 
-/** Imports of packages and data stay as they are, so that what is not used of them is still left out. */
-const KEPT = /^import (?!type )[^';]*'(?:(?!\.|node:|vscode')[^']*|[^']*\.(?:json|pl))'.*;$/gm;
+/** Imports of data and most packages stay as they are, so that what is not used of them is still left out. */
+const KEPT =
+  /^import (?!type )[^';]*'(?:(?!\.|node:|(?:vscode|minimatch|jsonc-parser)')[^']*|[^']*\.(?:json|pl))'.*;$/gm;
 const IMPORT = /^var (import_\w+) = (require\("[^"]+"\));$/gm;
+/** Copying the editor's API for each file would take a third of activation. */
+const COPY_OF_EDITOR = /__toESM\((require\("vscode"\))\)/;
 const EXPORTS = /^__export\(\w+, \{\n([^}]*)\}\);\nmodule\.exports = __toCommonJS\(\w+\);$/m;
 
 export const lazyImports = {
@@ -29,6 +32,7 @@ export const lazyImports = {
 function withLazyImports(code) {
   const loads = new Map([...code.matchAll(IMPORT)].map(([, name, load]) => [name, load]));
   return code
+    .replace(COPY_OF_EDITOR, '$1')
     .replace(IMPORT, 'var $1;')
     .replace(/\b(import_\w+)\./g, (use, name) => (loads.has(name) ? `(${name} ??= ${loads.get(name)}).` : use));
 }

@@ -41,7 +41,6 @@ const tasks = {
     installSystemPackages();
     run('npm', ['run', 'lint']);
     run('npm', ['run', 'typecheck']);
-    build();
     runTool('vitest/vitest.mjs', ['run']);
     await testWithAgents([]);
     await testInEditor([]);

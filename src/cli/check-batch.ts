@@ -1,4 +1,5 @@
 /** `scopegate check --batch`: one action a line in, one verdict a line out. */
+
 import { once } from 'node:events';
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
@@ -6,8 +7,8 @@ import { type Judgement, type JudgeOptions, judge } from '../gate/judge';
 import { fingerprint } from '../host/recorder';
 import { portablePath } from '../host/scope';
 import type { Action } from '../model/action';
+import { verdictOf } from '../model/verdict';
 import { finding } from '../rules/findings';
-import { verdictOf } from '../rules/verdict';
 
 export const SHELLS = ['bash', 'zsh', 'sh', 'fish', 'powershell', 'cmd'] as const;
 

@@ -17,7 +17,7 @@ import {
 import { causeOf } from '../host/errors';
 import { count } from '../model/narration';
 import { visible } from '../model/visible';
-import { install, isInstalled } from '../server/install';
+import { installPrograms, installShims, isInstalled } from '../server/install';
 import { agrees } from './rules/terminal';
 import { UsageError } from './usage';
 
@@ -65,7 +65,7 @@ async function change(direction: Direction, args: string[]): Promise<number> {
   if (values['dry-run']) return Number(failed);
   const files = count(due.flatMap(({ changes }) => changes).length, 'file');
   if (due.length > 0 && !values.yes && !(await agrees(`Change ${files}?`))) return 1;
-  if (direction === 'connect') installLauncher(machine);
+  if (direction === 'connect') await installLauncher(machine);
   for (const plan of due) {
     const { name, connection } = plan.agent;
     try {
@@ -99,10 +99,11 @@ function show(plans: Plan[], direction: Direction): void {
 }
 
 /** An editor window does this at each start, but none may have run yet. */
-function installLauncher({ stateFolder, env }: Machine): void {
+async function installLauncher({ stateFolder, env }: Machine): Promise<void> {
   if (isInstalled(stateFolder) && existsSync(join(stateFolder, 'bin/scopegate-hook'))) return;
   const packageRoot = dirname(__dirname);
   if (!existsSync(join(packageRoot, 'shims/scopegate-hook')))
     throw new Error('Scopegate is not installed any more. Install the extension, and open an editor window.');
-  install(stateFolder, packageRoot, env);
+  installShims(stateFolder, packageRoot, env);
+  await installPrograms(stateFolder, packageRoot);
 }

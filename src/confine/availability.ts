@@ -1,4 +1,5 @@
 /** Finds the system's sandbox, or says why there is none and how to get one. */
+
 import { execFile } from 'node:child_process';
 import { accessSync, constants, existsSync } from 'node:fs';
 import { promisify } from 'node:util';
@@ -6,7 +7,7 @@ import { causeOf } from '../host/errors';
 import { type Environment, realPath } from '../host/scope';
 import { childOf, isAbsolute, isWithin, nameOf } from '../model/paths';
 import type { Scope } from '../model/scope';
-import { BASE_MOUNTS, ISOLATION } from './linux/mounts';
+import { BASE_MOUNTS, ISOLATION } from './linux/isolation';
 import { NoSandbox } from './sandbox';
 
 export type Bubblewrap = { kind: 'bubblewrap'; bwrap: string; perl: string };

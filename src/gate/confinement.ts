@@ -1,8 +1,7 @@
 /** Decides whether a command runs confined without a question, or may be answered with "Run Confined". */
 import type { Effect } from '../model/effect';
-import { ASK_FROM, type Finding } from '../model/verdict';
+import { ASK_FROM, type Finding, verdictOf } from '../model/verdict';
 import { finding } from '../rules/findings';
-import { verdictOf } from '../rules/verdict';
 import type { Assessment } from './analyst';
 
 /** An unknown value or syntax may hide a plain `rm` in the workspace, which no sandbox stops, so those still ask. */

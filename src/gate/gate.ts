@@ -3,7 +3,7 @@
 import { whyNoSandbox } from '../confine/availability';
 import type { Result } from '../history/session-log';
 import { type Environment, homeFolder, stateFolder } from '../host/scope';
-import { verdictOf } from '../rules/verdict';
+import { verdictOf } from '../model/verdict';
 import { Aftermath } from './aftermath';
 import type { Assessment } from './analyst';
 import type { ActionName } from './clerk';

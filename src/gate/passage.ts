@@ -2,10 +2,9 @@
 import type { Action } from '../model/action';
 import type { ActionDecided, ActionJudged } from '../model/event';
 import type { Answer, Asker, Mode } from '../model/question';
-import { ASK_FROM, DENY_FROM, type Finding } from '../model/verdict';
+import { ASK_FROM, DENY_FROM, type Finding, isFloor, verdictOf } from '../model/verdict';
 import { finding } from '../rules/findings';
 import { grantChoices } from '../rules/grants';
-import { isFloor, verdictOf } from '../rules/verdict';
 import type { Assessment } from './analyst';
 import type { Denials } from './denials';
 import type { Ending, Questions } from './questions';

@@ -2,10 +2,9 @@
 
 import { causeOf } from '../host/errors';
 import type { Decider } from '../model/event';
-import type { Finding, Verdict } from '../model/verdict';
+import { type Finding, type Verdict, verdictOf } from '../model/verdict';
 import { visible } from '../model/visible';
 import { finding } from '../rules/findings';
-import { verdictOf } from '../rules/verdict';
 
 const SHOWN_FINDINGS = 5;
 

@@ -1,5 +1,6 @@
 /** The user's standing decisions: the mode, locked files, and what is always allowed. All windows share them. */
 import { join } from 'node:path';
+import { attempt } from '../host/errors';
 import { readState, writeState } from '../host/state-file';
 import type { Mode } from '../model/question';
 import type { Grant } from '../model/verdict';
@@ -43,7 +44,7 @@ export class Settings {
   }
 
   setConfining(automatic: boolean): void {
-    writeState(this.fileOf('confine'), { automatic });
+    if (attempt(() => this.isConfining()) !== automatic) writeState(this.fileOf('confine'), { automatic });
   }
 
   isSkippingPrompts(): boolean {
@@ -51,7 +52,7 @@ export class Settings {
   }
 
   setSkippingPrompts(skip: boolean): void {
-    writeState(this.fileOf('prompts'), { skip });
+    if (attempt(() => this.isSkippingPrompts()) !== skip) writeState(this.fileOf('prompts'), { skip });
   }
 
   locks(): string[] {

@@ -29,8 +29,15 @@ export function loadPrecompiled<Exports>(bundle: string): Exports {
     );
   }
   const module = { exports: {} as Exports };
-  script.runInThisContext()(module, createRequire(bundle), bundle, dirname(bundle));
+  script.runInThisContext()(module, requireFor(bundle), bundle, dirname(bundle));
   return module.exports;
+}
+
+/** Each of a bundle's files asks again, and the editor makes every such call slow. */
+function requireFor(bundle: string): (name: string) => unknown {
+  const load = createRequire(bundle);
+  const loaded = new Map<string, unknown>();
+  return (name) => loaded.get(name) ?? loaded.set(name, load(name)).get(name);
 }
 
 /** Copying megabytes of text, or decoding them as UTF-8, takes longer than a verdict. */

@@ -44,3 +44,15 @@ export interface Verdict {
   findings: Finding[];
   effects: Effect[];
 }
+
+export function verdictOf(findings: Finding[], effects: Effect[] = []): Verdict {
+  const distinct = new Map(findings.map((found) => [`${found.rule} ${found.message} ${found.grants[0]?.key}`, found]));
+  const sorted = [...distinct.values()].sort((a, b) => b.score - a.score);
+  const score = sorted[0]?.score ?? 0;
+  return { decision: decisionFor(score), score, findings: sorted, effects };
+}
+
+/** The administrator's rules hold in every mode, watching and paused included. */
+export function isFloor({ rule }: Finding): boolean {
+  return rule === 'admin-deny' || rule === 'admin-ask';
+}

@@ -3,7 +3,7 @@ import type { Analysis } from '../model/analysis';
 import type { Effect, RemoteEffect } from '../model/effect';
 import type { RuleFacts } from '../model/rules';
 import type { Scope, Task } from '../model/scope';
-import { decisionFor, type Finding, type Verdict } from '../model/verdict';
+import { type Finding, type Verdict, verdictOf } from '../model/verdict';
 import type { Context } from './context';
 import { checkChange, checkRead } from './files';
 import { finding } from './findings';
@@ -52,18 +52,6 @@ export function decide({ effects, workspace }: Analysis, cwd: string, circumstan
     findings.push(finding(source === 'admin' ? 'admin-ask' : 'broken-rules', message, { target: file }));
   }
   return verdictOf(findings.map(withOrigin), effects);
-}
-
-export function verdictOf(findings: Finding[], effects: Effect[] = []): Verdict {
-  const distinct = new Map(findings.map((found) => [`${found.rule} ${found.message} ${found.grants[0]?.key}`, found]));
-  const sorted = [...distinct.values()].sort((a, b) => b.score - a.score);
-  const score = sorted[0]?.score ?? 0;
-  return { decision: decisionFor(score), score, findings: sorted, effects };
-}
-
-/** The administrator's rules hold in every mode, watching and paused included. */
-export function isFloor({ rule }: Finding): boolean {
-  return rule === 'admin-deny' || rule === 'admin-ask';
 }
 
 function checkDefaults(effect: Effect, context: Context): Finding[] {

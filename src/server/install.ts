@@ -3,6 +3,7 @@
  * Each file is replaced in one step, and a running shell never reads half of one.
  */
 import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { quote } from '../agents/quoting';
 import { powerShellTable, refusalTable, shellTable } from '../agents/shell-table';
@@ -15,11 +16,13 @@ import { MARKS, REPORTS } from './terminals';
 const PROGRAM = 0o700;
 
 /** From the package to the state folder. A file comes after those that it needs. */
-const COPIES: [from: string, to: string][] = [
+const PROGRAMS: [from: string, to: string][] = [
   ['dist/mcp.cjs', 'bin/mcp.cjs'],
   ['dist/run.cjs', 'bin/run.cjs'],
   ['dist/commands.cjs', 'bin/commands.cjs'],
   ['dist/cli.js', 'bin/scopegate.cjs'],
+];
+const SHIMS: typeof PROGRAMS = [
   ['shims/channel.bash', 'shims/channel.bash'],
   ['shims/channel.zsh', 'shims/channel.zsh'],
   ['shims/channel.sh', 'shims/channel.sh'],
@@ -39,21 +42,23 @@ const COPIES: [from: string, to: string][] = [
   ['shims/opencode.mjs', 'shims/opencode.mjs'],
 ];
 
-export function install(stateFolder: string, packageRoot: string, env: Environment): void {
-  const put = (name: string, content: string | Buffer, mode = OWNER_FILE): void => {
-    const file = join(stateFolder, name);
-    if (!unlessMissing(() => readFileSync(file))?.equals(Buffer.from(content))) replaceFile(file, content, mode);
-  };
+/** What a shell reads as it starts. A shim that finds no programs behind it refuses. */
+export function installShims(stateFolder: string, packageRoot: string, env: Environment): void {
   for (const folder of [REPORTS, MARKS, 'sessions', 'windows']) makeOwnFolder(join(stateFolder, folder));
-  put(recordOf(packageRoot), `${withoutVersion(packageRoot)}\n`);
-  put('shims/agents.sh', shellTable());
-  put('shims/refusals.sh', refusalTable());
-  put('shims/agents.txt', powerShellTable());
-  put('bin/scopegate', posixCommand(stateFolder), PROGRAM);
-  if (process.platform === 'win32') put('bin/scopegate.cmd', windowsCommand());
-  for (const [from, to] of COPIES) put(to, readFileSync(join(packageRoot, from)));
-  put('bin/scopegate-hook', launcher(packageRoot), PROGRAM);
+  put(join(stateFolder, recordOf(packageRoot)), `${withoutVersion(packageRoot)}\n`);
+  put(join(stateFolder, 'shims/agents.sh'), shellTable());
+  put(join(stateFolder, 'shims/agents.txt'), powerShellTable());
+  for (const [from, to] of SHIMS) put(join(stateFolder, to), readFileSync(join(packageRoot, from)));
   if (process.platform !== 'win32') linkZshFiles(stateFolder, env);
+}
+
+/** What hooks and shims start. It takes megabytes, so the editor gets a turn between files. */
+export async function installPrograms(stateFolder: string, packageRoot: string): Promise<void> {
+  for (const [from, to] of PROGRAMS) put(join(stateFolder, to), await readFile(join(packageRoot, from)));
+  put(join(stateFolder, 'shims/refusals.sh'), refusalTable());
+  put(join(stateFolder, 'bin/scopegate'), posixCommand(stateFolder), PROGRAM);
+  if (process.platform === 'win32') put(join(stateFolder, 'bin/scopegate.cmd'), windowsCommand());
+  put(join(stateFolder, 'bin/scopegate-hook'), launcher(packageRoot), PROGRAM);
 }
 
 /** True while some editor or package that installed the files is still there, in any version. */
@@ -93,6 +98,11 @@ export function shimEnvironment(stateFolder: string, env: Environment, window: s
     // At level 0, bash takes Node's sockets for a remote login and skips BASH_ENV.
     host: { ...terminal, SCOPEGATE_WINDOW: window, SHLVL: `${Math.max(Number(env.SHLVL) || 0, 1)}` },
   };
+}
+
+function put(file: string, content: string | Buffer, mode = OWNER_FILE): void {
+  const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+  if (!existsSync(file) || !readFileSync(file).equals(bytes)) replaceFile(file, bytes, mode);
 }
 
 /** Fish reads `fish/vendor_conf.d` in each. Setting the variable must not lose the folders that it stands for when unset. */

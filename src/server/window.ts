@@ -17,7 +17,7 @@ import { callWindow } from './client';
 import { byPreference, forgetDeadWindows, listWindows, publish, unpublish } from './directory';
 import { Echoes } from './echoes';
 import type { GateWindow, WindowOptions } from './face';
-import { install, shimEnvironment } from './install';
+import { installPrograms, installShims, shimEnvironment } from './install';
 import { forgetOldLeases } from './leases';
 import { type Listener, listen } from './listener';
 import type { Reception } from './reception';
@@ -34,11 +34,14 @@ const REPEAT_ERRORS_AFTER = 60_000;
 export function openWindow(options: WindowOptions): GateWindow {
   const { env, packageRoot } = options;
   const stateFolder = stateFolderOf(env);
+  const cannotWrite = (error: unknown): never => {
+    throw new Error(`Scopegate cannot write to ${stateFolder}, because ${causeOf(error)}.`);
+  };
   try {
-    install(stateFolder, packageRoot, env);
+    installShims(stateFolder, packageRoot, env);
     accessSync(join(stateFolder, 'windows'), constants.W_OK);
   } catch (error) {
-    throw new Error(`Scopegate cannot write to ${stateFolder}, because ${causeOf(error)}.`);
+    cannotWrite(error);
   }
   const onError = reportingOnce(options.onError);
   const notifier = createNotifier(onError);
@@ -78,6 +81,7 @@ export function openWindow(options: WindowOptions): GateWindow {
     (opened) => {
       listener = opened;
       announce();
+      return installPrograms(stateFolder, packageRoot).catch(cannotWrite);
     },
   );
   const stateWatchers = guarded(() => watchState(stateFolder, notifier), onError) ?? [];

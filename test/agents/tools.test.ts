@@ -1,7 +1,8 @@
 /** Each agent's tools, from its own payload to the verdict. No call is carried out. */
+
 import { describe, expect, test } from 'vitest';
 import { agentNamed } from '../../src/agents';
-import { verdictOf } from '../../src/rules/verdict';
+import { verdictOf } from '../../src/model/verdict';
 import { DIALECTS, type Dialect } from '../support/agents/dialects';
 import { verdictsIn } from '../support/verdicts';
 

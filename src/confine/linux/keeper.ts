@@ -1,4 +1,5 @@
 /** Runs a program in bubblewrap, under `keeper.pl`, and serves that from outside. */
+
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Server, Socket } from 'node:net';
 import { constants } from 'node:os';
@@ -6,8 +7,9 @@ import type { Writable } from 'node:stream';
 import { type Bubblewrap, NAMESPACE_ADVICE } from '../availability';
 import { withProxy } from '../environment';
 import { type Ending, type Launch, NoSandbox, RELAYED_SIGNALS, relayingSignals } from '../sandbox';
+import { ISOLATION } from './isolation';
 import keeperSource from './keeper.pl' with { type: 'text' };
-import { ISOLATION, mountOptions } from './mounts';
+import { mountOptions } from './mounts';
 import { forwardOut, isListenedOn, Published } from './ports';
 import { ARCHITECTURES, seccompSettings } from './seccomp';
 

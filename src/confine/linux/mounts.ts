@@ -5,15 +5,12 @@ import { statsOf } from '../../host/look';
 import { realPath } from '../../host/scope';
 import { isWithin, parentOf, upFrom } from '../../model/paths';
 import { type Area, accessAt, type Plan } from '../plan';
+import { BASE_MOUNTS } from './isolation';
 
 /** It holds the sockets of the desktop, the service manager and container engines, each of them a way out. */
 const RUNTIME_FOLDER = '/run';
 /** NixOS and Guix keep their programs here. */
 const KEPT_IN_RUNTIME = ['/run/current-system', '/run/opengl-driver'];
-
-const NAMESPACES = ['user', 'pid', 'net', 'ipc', 'cgroup-try'].map((name) => `--unshare-${name}`);
-export const ISOLATION = [...NAMESPACES, '--cap-drop', 'ALL', '--die-with-parent', '--as-pid-1'];
-export const BASE_MOUNTS = ['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'];
 
 /** `extra` options come while hidden folders can still take mount points. */
 export function mountOptions(plan: Plan, extra: string[]): string[] {

@@ -14,8 +14,7 @@ import { UNKNOWN_AUTHOR } from '../../model/narration';
 import { isNamedLikeOutput } from '../../model/outputs';
 import type { RuleFacts } from '../../model/rules';
 import type { Task } from '../../model/scope';
-import type { Verdict } from '../../model/verdict';
-import { verdictOf } from '../../rules/verdict';
+import { type Verdict, verdictOf } from '../../model/verdict';
 import { judge } from '../judge';
 import { Baseline, type Copy, copyOf, isSame } from './baseline';
 
