@@ -32,7 +32,12 @@ const forNode = {
 };
 
 await ship({ ...forNode, entryPoints: { cli: 'src/cli/entry.ts' }, banner: { js: '#!/usr/bin/env node' } });
-await ship({ ...forNode, entryPoints: { extension: 'src/editor/entry.ts' } });
+await ship({
+  ...forNode,
+  entryPoints: { extension: 'src/editor/entry.ts' },
+  external: ['vscode'],
+  plugins: [lazyImports],
+});
 for (const [name, entry] of Object.entries(PRECOMPILED)) {
   const outfile = `dist/${name}.cjs`;
   await ship({

@@ -79,8 +79,11 @@ test('activation in an idle editor', async () => {
   const { window, stop } = await startEditor({}, { installed: false });
   onTestFinished(stop);
   await window.page.waitForTimeout(IDLE_MS);
-  await window.install(setup.vsix);
-  await window.statusBar.waitFor();
+  const block = await longestBlock(window, async () => {
+    await window.install(setup.vsix);
+    await window.statusBar.waitFor();
+  });
+  report('Longest block, the first start after installing', block);
   report('Activation, on being installed into an idle editor', told(await activationTimes(window)));
 });
 

@@ -11,11 +11,6 @@ const NAME = IS_WINDOWS ? 'scopegate.cmd' : 'scopegate';
 
 const ownFolder = (): string => join(stateFolder(process.env), 'bin');
 
-export function offerCommandInTerminals(collection: vscode.EnvironmentVariableCollection): void {
-  // Twice, since a login shell may set PATH afresh, and a shell may lack integration.
-  collection.append('PATH', delimiter + ownFolder(), { applyAtProcessCreation: true, applyAtShellIntegration: true });
-}
-
 export async function addToPath(): Promise<void> {
   const home = homeFolder(process.env);
   const onPath = (process.env.PATH ?? '').split(delimiter).filter(Boolean).map(realPath);

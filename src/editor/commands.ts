@@ -5,9 +5,9 @@ import { addToPath } from './command-line';
 import { showWalkthrough } from './first-run';
 import { manageGrants } from './grants';
 import { lock, manageLocks, unlock } from './locks';
-import type { Log } from './log';
 import { showMenu } from './menu';
 import { changeMode, describeMode } from './modes';
+import type { Panel } from './panel/panel';
 import { gatePowerShell } from './powershell';
 import { runPracticeAgent } from './practice';
 import { type Answering, answerNext } from './questions/answers';
@@ -20,7 +20,11 @@ export interface Parts extends Answering {
   terminals: Terminals;
   rules: Rules;
   agents: Agents;
+  panel: Panel;
 }
+
+/** By id, less `scopegate.`. */
+export type Commands = Record<string, (args: unknown[]) => unknown>;
 
 const MENU: [command: string, label: string][] = [
   ['showPanel', '$(history) Show the Panel'],
@@ -37,9 +41,9 @@ const MENU: [command: string, label: string][] = [
   ['showLog', '$(output) Show the Log'],
 ];
 
-export function registerCommands(parts: Parts, log: Log): vscode.Disposable {
-  const { controls, terminals, rules, agents } = parts;
-  const commands: Record<string, (args: unknown[]) => unknown> = {
+export function commandsOf(parts: Parts): Commands {
+  const { controls, terminals, rules, agents, panel } = parts;
+  return {
     showMenu: () => {
       const choices = MENU.map(([id, label]) => ({
         label,
@@ -61,6 +65,8 @@ export function registerCommands(parts: Parts, log: Log): vscode.Disposable {
     markTerminal: (args) => terminals.mark(selectedTerminal(args)),
     takeOverTerminal: (args) => terminals.takeOver(selectedTerminal(args)),
     listTerminals: () => terminals.list(),
+    whoChanged: (args) => panel.showChangesTo(selectedFiles(args)),
+    verifyHistory: () => panel.verify(),
     ...rules.commands,
     ...agents.commands,
     getStarted: showWalkthrough,
@@ -68,15 +74,4 @@ export function registerCommands(parts: Parts, log: Log): vscode.Disposable {
     addToPath,
     gatePowerShell,
   };
-  return vscode.Disposable.from(
-    ...Object.entries(commands).map(([id, run]) =>
-      vscode.commands.registerCommand(`scopegate.${id}`, async (...args: unknown[]) => {
-        try {
-          await run(args);
-        } catch (error) {
-          log.tell(error);
-        }
-      }),
-    ),
-  );
 }

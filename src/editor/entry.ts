@@ -1,5 +1,34 @@
-/** Where the editor starts the extension. Compiling it takes longer than activating it, so the bytecode is kept. */
+/**
+ * Where the editor starts the extension. Activation does only what must precede any shell that another extension starts.
+ * The rest follows in short turns. It returns no API, so another extension gets no handle on the gate.
+ */
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import * as vscode from 'vscode';
 import { loadPrecompiled } from '../host/precompiled';
+import type { Running, Start } from './extension';
+import { injectShims } from './shims';
 
-export const { activate, deactivate } = loadPrecompiled<typeof import('./extension')>(join(__dirname, 'editor.cjs'));
+let running: Promise<Running> | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const env = { ...process.env };
+  const started = startSoon({ context, env, shims: injectShims(context, env) });
+  running = started;
+  const contributed: { command: string }[] = context.extension.packageJSON.contributes.commands;
+  for (const { command } of contributed) {
+    const run = async (...args: unknown[]): Promise<void> => (await started).run(command, args);
+    context.subscriptions.push(vscode.commands.registerCommand(command, run));
+  }
+}
+
+export async function deactivate(): Promise<void> {
+  await (await running)?.close();
+}
+
+async function startSoon(start: Start): Promise<Running> {
+  await nextTurn();
+  const extension = loadPrecompiled<typeof import('./extension')>(join(__dirname, 'editor.cjs'));
+  await nextTurn();
+  return extension.start(start);
+}

@@ -1,12 +1,12 @@
-/** Wires the parts together. It returns no API, so another extension gets no handle on the gate. */
-import type * as vscode from 'vscode';
+/** Wires the parts together, and gives the editor a turn between them. */
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import * as vscode from 'vscode';
 import { HistoryError } from '../history/errors';
 import { stateFolder } from '../host/scope';
 import type { Question } from '../model/question';
-import type { GateWindow } from '../server/face';
+import type { GateWindow, PlacedShims } from '../server/face';
 import { Agents } from './agents/index';
-import { offerCommandInTerminals } from './command-line';
-import { registerCommands } from './commands';
+import { type Commands, commandsOf } from './commands';
 import { standIn } from './failure';
 import { welcomeOnce } from './first-run';
 import { openGate, reportWindow } from './gate-window';
@@ -21,61 +21,89 @@ import { Rules } from './rules/index';
 import { offerSeenChanges } from './seen-changes';
 import { followSettings } from './settings';
 import { showStatus } from './status-bar';
-import { injectShims, Terminals } from './terminals';
+import { Terminals } from './terminals';
 
-let running: GateWindow | undefined;
+export interface Start {
+  context: vscode.ExtensionContext;
+  /** As it was before the shims were put into it. */
+  env: NodeJS.ProcessEnv;
+  shims: PlacedShims | Error;
+}
 
-/** It never waits, so the shims are in place before another extension can start a shell. */
-export function activate(context: vscode.ExtensionContext): void {
+export interface Running {
+  run(command: string, args: unknown[]): Promise<void>;
+  close(): Promise<void>;
+}
+
+export async function start({ context, env, shims }: Start): Promise<Running> {
   const log = new Log();
-  context.subscriptions.push(log);
-  const fail = (error: unknown): void => {
-    for (const part of context.subscriptions.splice(1)) part.dispose();
-    context.subscriptions.push(standIn(context, log, error));
-    running?.close().catch(log.fault);
-  };
+  const firstPart = context.subscriptions.push(log);
+  let gate: GateWindow | undefined;
+  let commands: Commands | undefined;
+  let failure: unknown;
   try {
-    running = openGate(context, log);
-    running.ready.then(() => welcomeOnce(context.globalState).catch(log.fault), fail);
-    wire(context, running, log);
+    if (shims instanceof Error) throw shims;
+    gate = openGate(context, env, shims, log);
+    commands = await wire(context, gate, log);
+    log.channel.info(
+      `Scopegate ${context.extension.packageJSON.version} is running. Its state is in ${stateFolder(env)}.`,
+    );
+    welcomeOnce(context.globalState).catch(log.fault);
   } catch (error) {
-    fail(error);
+    failure = error;
+    vscode.Disposable.from(...context.subscriptions.splice(firstPart)).dispose();
+    context.subscriptions.push(standIn(log, error));
+    gate?.close().catch(log.fault);
   }
+  return {
+    async run(command, args): Promise<void> {
+      const name = command.replace('scopegate.', '');
+      try {
+        if (name === 'showLog') log.channel.show();
+        else if (commands) await commands[name]?.(args);
+        else throw failure;
+      } catch (error) {
+        log.tell(error);
+      }
+    },
+    close: async () => gate?.close(),
+  };
 }
 
-export async function deactivate(): Promise<void> {
-  await running?.close();
-}
-
-function wire(context: vscode.ExtensionContext, gate: GateWindow, log: Log): void {
+async function wire(context: vscode.ExtensionContext, gate: GateWindow, log: Log): Promise<Commands> {
   const { controls } = gate;
-  injectShims(context.environmentVariableCollection, gate.environment);
-  offerCommandInTerminals(context.environmentVariableCollection);
-  const terminals = new Terminals(gate);
-  const rules = new Rules(context, controls, log);
-  const agents = new Agents(context, controls, log, () => panel.revealCoverage());
+  const keep = <Part extends vscode.Disposable>(part: Part): Part => {
+    context.subscriptions.push(part);
+    return part;
+  };
+  const showDetails = ({ id }: Question): Promise<void> => panel.reveal(id);
+  // These must be in place before the first action can come.
+  keep(followSettings(controls, log));
+  keep(new Toasts({ controls, showDetails }, log));
+  keep(raiseSystemNotices(controls, log));
+  keep(logQuestions(controls, log));
+  keep(offerSeenChanges(gate.watcher, log));
+  keep(reportWindow(gate));
+  await gate.ready;
+
+  const terminals = keep(new Terminals(gate));
+  keep(registerEditDiff());
+  keep(showLocks(controls));
+  await nextTurn();
+  const rules = keep(new Rules(context, controls, log));
+  await nextTurn();
+  const agents = keep(new Agents(context, controls, log, () => panel.revealCoverage()));
+  await nextTurn();
   const panel: Panel = new Panel(context, {
     controls,
     stateFolder: stateFolder(process.env),
     onError: log.fault,
     coverage: () => [...agents.coverage.rows, ...terminals.coverage()],
   });
-  const showDetails = ({ id }: Question): Promise<void> => panel.reveal(id);
-  context.subscriptions.push(
-    terminals,
-    rules,
-    agents,
-    agents.coverage.onChange(() => panel.refresh()),
-    reportWindow(gate),
-    log.onFault((error) => error instanceof HistoryError && panel.reportFault(error.message)),
-    registerCommands({ controls, showDetails, terminals, rules, agents }, log),
-    registerEditDiff(),
-    showStatus(controls),
-    showLocks(controls),
-    offerSeenChanges(gate.watcher, log),
-    followSettings(controls, log),
-    new Toasts({ controls, showDetails }, log),
-    raiseSystemNotices(controls, log),
-    logQuestions(controls, log),
-  );
+  keep(agents.coverage.onChange(() => panel.refresh()));
+  keep(log.onFault((error) => error instanceof HistoryError && panel.reportFault(error.message)));
+  panel.refresh();
+  await nextTurn();
+  keep(showStatus(controls));
+  return commandsOf({ controls, showDetails, terminals, rules, agents, panel });
 }

@@ -4,13 +4,12 @@ import { inertLine } from './text';
 /** The Scopegate output channel. */
 export class Log implements vscode.Disposable {
   readonly channel = vscode.window.createOutputChannel('Scopegate', { log: true });
-  private readonly command = vscode.commands.registerCommand('scopegate.showLog', () => this.channel.show());
   private readonly told = new Set<string>();
   private readonly faults = new vscode.EventEmitter<unknown>();
   readonly onFault = this.faults.event;
 
   dispose(): void {
-    vscode.Disposable.from(this.channel, this.command, this.faults).dispose();
+    vscode.Disposable.from(this.channel, this.faults).dispose();
   }
 
   /** Something that the user asked for has failed. */

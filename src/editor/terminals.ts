@@ -1,11 +1,8 @@
-/** Gets the shims into new terminals, and lets a person say whose a terminal is. */
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { hasAgentMarker } from '../agents';
 import type { Coverage } from '../model/panel';
 import type { TerminalState } from '../model/question';
-import type { GateWindow, ShimEnvironment } from '../server/face';
+import type { GateWindow } from '../server/face';
 import { isArmedAtPrompt } from '../server/terminals';
 import { type Choice, type Confirmation, confirm, showMenu } from './menu';
 import { GATE_POWERSHELL } from './powershell';
@@ -15,20 +12,6 @@ import { inertLine } from './text';
 const FRESH_PROMPT = '\x05\x15';
 /** Even a slow rc file has drawn a prompt by then. */
 const REPORTS_WITHIN_MS = 30_000;
-
-export function injectShims(collection: vscode.EnvironmentVariableCollection, environment: ShimEnvironment): void {
-  collection.description = 'Lets Scopegate hold an agent’s commands. Your own terminals are never held.';
-  collection.clear();
-  for (const [name, value] of Object.entries(environment.terminal)) collection.replace(name, value);
-  const afterRcFiles = { applyAtProcessCreation: false, applyAtShellIntegration: true };
-  collection.prepend('PROMPT_COMMAND', environment.promptCommand, afterRcFiles);
-  Object.assign(process.env, environment.host);
-}
-
-/** The editor remembers the variables of an earlier start. With no shim behind them, zsh would skip the user's own files. */
-export function dropMissingShims(collection: vscode.EnvironmentVariableCollection): void {
-  if (!existsSync(join(collection.get('ZDOTDIR')?.value ?? '', '.zshenv'))) collection.clear();
-}
 
 export class Terminals implements vscode.Disposable {
   private readonly pids = new Map<vscode.Terminal, number>();

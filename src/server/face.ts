@@ -35,6 +35,12 @@ export interface GateWindow {
   close(): Promise<void>;
 }
 
+export interface PlacedShims {
+  /** The id of the window that they call first. */
+  window: string;
+  environment: ShimEnvironment;
+}
+
 export interface ShimEnvironment {
   /** To set in each new terminal. The values outlast a reload and an update. */
   terminal: Record<string, string>;

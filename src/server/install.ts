@@ -2,15 +2,16 @@
  * The extension's folder moves at each update, so all that shells and agents point to is copied to the state folder.
  * Each file is replaced in one step, and a running shell never reads half of one.
  */
-import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { accessSync, constants, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { quote } from '../agents/quoting';
 import { powerShellTable, refusalTable, shellTable } from '../agents/shell-table';
-import { codeOf, unlessMissing } from '../host/errors';
-import { type Environment, homeFolder, portablePath } from '../host/scope';
+import { causeOf, codeOf, unlessMissing } from '../host/errors';
+import { type Environment, homeFolder, portablePath, stateFolder as stateFolderOf } from '../host/scope';
 import { filesIn, keyOf, makeOwnFolder, OWNER_FILE, replaceFile } from '../host/state-file';
-import type { ShimEnvironment } from './face';
+import type { PlacedShims, ShimEnvironment } from './face';
 import { MARKS, REPORTS } from './terminals';
 
 const PROGRAM = 0o700;
@@ -41,6 +42,23 @@ const SHIMS: typeof PROGRAMS = [
   ['shims/scopegate.psm1', 'shims/scopegate.psm1'],
   ['shims/opencode.mjs', 'shims/opencode.mjs'],
 ];
+
+/** For a window that is about to open. Throws if the state folder cannot be written. */
+export function placeShims(packageRoot: string, env: Environment): PlacedShims {
+  const folder = stateFolderOf(env);
+  try {
+    installShims(folder, packageRoot, env);
+    accessSync(join(folder, 'windows'), constants.W_OK);
+  } catch (error) {
+    throw cannotWrite(folder, error);
+  }
+  const window = randomUUID();
+  return { window, environment: shimEnvironment(folder, env, window) };
+}
+
+export function cannotWrite(stateFolder: string, error: unknown): Error {
+  return new Error(`Scopegate cannot write to ${stateFolder}, because ${causeOf(error)}.`);
+}
 
 /** What a shell reads as it starts. A shim that finds no programs behind it refuses. */
 export function installShims(stateFolder: string, packageRoot: string, env: Environment): void {
@@ -78,7 +96,7 @@ export function uninstall(stateFolder: string, packageRoot: string): void {
   rmSync(join(stateFolder, recordOf(packageRoot)), { force: true });
 }
 
-export function shimEnvironment(stateFolder: string, env: Environment, window: string): ShimEnvironment {
+function shimEnvironment(stateFolder: string, env: Environment, window: string): ShimEnvironment {
   const shims = `${stateFolder}/shims`;
   const terminal = {
     SCOPEGATE_SHIMS: shims,

@@ -1,7 +1,5 @@
-/** Starts the gate for one editor window. */
-import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import { accessSync, constants, type FSWatcher, watch } from 'node:fs';
+import { type FSWatcher, watch } from 'node:fs';
 import { join } from 'node:path';
 import type { Output } from '../agents/agent';
 import type { Topic } from '../gate/controls';
@@ -11,13 +9,12 @@ import { Pool } from '../gate/pool';
 import { Questions } from '../gate/questions';
 import { SETTINGS_FILES } from '../gate/settings';
 import { Watcher } from '../gate/watcher/watcher';
-import { causeOf } from '../host/errors';
 import { realPath, stateFolder as stateFolderOf } from '../host/scope';
 import { callWindow } from './client';
 import { byPreference, forgetDeadWindows, listWindows, publish, unpublish } from './directory';
 import { Echoes } from './echoes';
 import type { GateWindow, WindowOptions } from './face';
-import { installPrograms, installShims, shimEnvironment } from './install';
+import { cannotWrite, installPrograms, placeShims } from './install';
 import { forgetOldLeases } from './leases';
 import { type Listener, listen } from './listener';
 import type { Reception } from './reception';
@@ -31,21 +28,12 @@ const MAX_ANSWER_SECONDS = 24 * 3600;
 const REPEAT_ERRORS_AFTER = 60_000;
 
 /** Throws if the state folder cannot be written. */
-export function openWindow(options: WindowOptions): GateWindow {
+export function openWindow(options: WindowOptions, shims = placeShims(options.packageRoot, options.env)): GateWindow {
   const { env, packageRoot } = options;
   const stateFolder = stateFolderOf(env);
-  const cannotWrite = (error: unknown): never => {
-    throw new Error(`Scopegate cannot write to ${stateFolder}, because ${causeOf(error)}.`);
-  };
-  try {
-    installShims(stateFolder, packageRoot, env);
-    accessSync(join(stateFolder, 'windows'), constants.W_OK);
-  } catch (error) {
-    cannotWrite(error);
-  }
   const onError = reportingOnce(options.onError);
   const notifier = createNotifier(onError);
-  const id = randomUUID();
+  const id = shims.window;
   const holds = {
     pid: process.pid,
     roots: options.roots.map(realPath),
@@ -81,7 +69,9 @@ export function openWindow(options: WindowOptions): GateWindow {
     (opened) => {
       listener = opened;
       announce();
-      return installPrograms(stateFolder, packageRoot).catch(cannotWrite);
+      return installPrograms(stateFolder, packageRoot).catch((error) =>
+        Promise.reject(cannotWrite(stateFolder, error)),
+      );
     },
   );
   const stateWatchers = guarded(() => watchState(stateFolder, notifier), onError) ?? [];
@@ -94,7 +84,7 @@ export function openWindow(options: WindowOptions): GateWindow {
   return {
     ready,
     controls: new Desk(gate, questions, notifier, (pid) => mark(pid, 'user')),
-    environment: shimEnvironment(stateFolder, env, id),
+    environment: shims.environment,
     update({ roots, terminals, focused }): void {
       if (roots) holds.roots = roots.map(realPath);
       if (terminals) holds.terminals = terminals;

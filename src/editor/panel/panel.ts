@@ -16,7 +16,7 @@ import { answer, QUESTION_GONE } from '../questions/answers';
 import { showEdit } from '../questions/edit-diff';
 import { noteOwnWrites } from '../seen-changes';
 import { editTask, limitTo } from '../tasks';
-import { realRoots, selectedFiles } from '../workspace';
+import { realRoots } from '../workspace';
 import { Badges } from './badges';
 import { registerSavedCopies, showChanges } from './diffs';
 import { deleteSession, exportSession, verifyHistory } from './session-commands';
@@ -72,8 +72,6 @@ export class Panel {
       vscode.workspace.onDidChangeConfiguration((change) => {
         if (change.affectsConfiguration('scopegate.history.badges')) this.updateBadges().catch(onError);
       }),
-      vscode.commands.registerCommand('scopegate.whoChanged', (...args) => this.showChangesTo(selectedFiles(args))),
-      vscode.commands.registerCommand('scopegate.verifyHistory', () => this.verify()),
     );
   }
 
@@ -97,6 +95,16 @@ export class Panel {
   reportFault(message: string): void {
     this.fault = message;
     this.refresh();
+  }
+
+  async verify(): Promise<void> {
+    this.problems = await verifyHistory(this.history);
+    this.refresh();
+    if (this.problems.length > 0) await this.view.show();
+  }
+
+  async showChangesTo([file]: vscode.Uri[]): Promise<void> {
+    if (file) await this.view.show({ type: 'show-changes-to', path: realPath(file.fsPath) });
   }
 
   private state(): PanelState {
@@ -193,15 +201,5 @@ export class Panel {
     this.checking = verifying.catch(() => {});
     this.problems = (await verifying).problems;
     this.refresh();
-  }
-
-  private async verify(): Promise<void> {
-    this.problems = await verifyHistory(this.history);
-    this.refresh();
-    if (this.problems.length > 0) await this.view.show();
-  }
-
-  private async showChangesTo([file]: vscode.Uri[]): Promise<void> {
-    if (file) await this.view.show({ type: 'show-changes-to', path: realPath(file.fsPath) });
   }
 }

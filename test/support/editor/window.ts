@@ -37,7 +37,9 @@ export class Window {
       await this.page.reload({ waitUntil: 'commit' });
       return this.nextHost();
     });
-    await this.run(async (vscode) => void (await vscode.extensions.getExtension('scopegate.scopegate')?.activate()));
+    const isThere = await this.run((vscode) => vscode.extensions.getExtension('scopegate.scopegate') !== undefined);
+    // It shows last, once all has started.
+    if (isThere) await this.statusBar.waitFor();
   }
 
   /** Runs `body` in the extension host. Arguments and result travel as JSON. */
