@@ -78,10 +78,14 @@ function printRates(judged: Judged[], again: Set<Judged>): void {
   }
 }
 
-function printTimes(runs: Record<string, Judged[]>): void {
+function timesOf(judged: Judged[]): number[] {
+  return judged.map(({ milliseconds }) => milliseconds);
+}
+
+function printTimes(runs: Record<string, number[]>): void {
   console.log('\n| Facts | Median | p99 | Slowest |\n|---|---|---|---|');
-  for (const [name, judged] of Object.entries(runs).filter(([, { length }]) => length > 0)) {
-    const times = judged.map(({ milliseconds }) => milliseconds).sort((a, b) => a - b);
+  for (const [name, taken] of Object.entries(runs).filter(([, { length }]) => length > 0)) {
+    const times = taken.toSorted((a, b) => a - b);
     const at = (share: number): string => `${times[Math.floor((times.length - 1) * share)]?.toFixed(2)} ms`;
     console.log(`| ${name} | ${at(0.5)} | ${at(0.99)} | ${at(1)} |`);
   }
@@ -104,7 +108,7 @@ const rows: Row[] = readFileSync(file, 'utf8')
 if (flags.keep) mkdirSync(flags.keep, { recursive: true });
 const scratch = realpathSync(flags.keep ?? mkdtempSync(join(tmpdir(), 'scopegate-bench-')));
 try {
-  const [first, warm, cold]: [Judged[], Judged[], Judged[]] = [[], [], []];
+  const [first, warm, cold]: [Judged[], number[], number[]] = [[], [], []];
   const again = new Set<Judged>();
   for (const source of new Set(rows.map((row) => row.source))) {
     const place = placeFor(source, scratch, flags.checkouts);
@@ -115,12 +119,12 @@ try {
     first.push(...judged);
     for (const one of stillAsked(judged)) again.add(one);
     if (flags.quick) continue;
-    warm.push(...replay(own, place, () => kept));
+    warm.push(...timesOf(replay(own, place, () => kept)));
     const sample = own.filter((_, index) => index % COLD_SAMPLE === 0);
-    cold.push(...replay(sample, place, fresh));
+    cold.push(...timesOf(replay(sample, place, fresh)));
   }
   printRates(first, again);
-  printTimes({ 'Warm: all cached': warm, 'First pass of a batch': first, 'Cold: none cached': cold });
+  printTimes({ 'Warm: all cached': warm, 'First pass of a batch': timesOf(first), 'Cold: none cached': cold });
   if (flags.rows) writeFileSync(flags.rows, first.map((one) => `${describe(one, again)}\n`).join(''));
 } finally {
   if (!flags.keep) rmSync(scratch, { recursive: true, force: true });

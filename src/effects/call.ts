@@ -72,6 +72,7 @@ export type ReadOptions = Pick<ReadEffect, 'recursive' | 'purpose' | 'search' | 
 export interface WriteOptions {
   /** `replace` by default. */
   how?: WriteEffect['how'];
+  inGit?: boolean;
   recursive?: boolean;
   filter?: FileFilter;
   /** What is written, so that a later part of the line can run or send it. */

@@ -202,7 +202,7 @@ export class Files {
 
   private reportWrite(
     target: Target,
-    details: Pick<WriteEffect, 'how' | 'recursive' | 'filter' | 'built'>,
+    details: Pick<WriteEffect, 'how' | 'recursive' | 'filter' | 'built' | 'inGit'>,
   ): WriteEffect {
     const isNew = !this.trace.facts.entry(target.path);
     const among = target.some && { recursive: true, how: details.how === 'replace' ? ('edit' as const) : details.how };
@@ -212,11 +212,11 @@ export class Files {
 
   private openAt(target: Target, options: Writing): (content: Stream | undefined) => void {
     const { plan, facts } = this.trace;
-    const { how = 'replace', recursive, filter, byToolchain, byTool } = options;
+    const { how = 'replace', recursive, filter, inGit, byToolchain, byTool } = options;
     const { path } = target;
     const entry = facts.entry(path);
     const built = (byToolchain && how === 'replace' && !options.content) || undefined;
-    const effect = this.reportWrite(target, { how, recursive, filter, built });
+    const effect = this.reportWrite(target, { how, recursive, filter, built, inGit });
     const isTree = target.some || entry?.type === 'folder' || (recursive && !entry);
     if (isTree && !entry) plan.disk.put(path, { entry: { type: 'folder' }, own: true, built: byToolchain });
     const keepsText = how === 'metadata' || (entry && (how === 'create' || (byToolchain && how === 'edit')));

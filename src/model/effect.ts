@@ -78,6 +78,8 @@ export interface WriteEffect extends OnPath {
   kind: 'write';
   /** `create` leaves what exists as it is (`touch`, `mkdir`); `metadata` is a mode or an owner. */
   how: 'replace' | 'edit' | 'append' | 'create' | 'metadata';
+  /** With `metadata`: what changes is git's record of the path. */
+  inGit?: boolean;
   /** Nothing was at `path` before. */
   isNew: boolean;
   /** The file ends up with no content. */

@@ -27,7 +27,7 @@ export function parentOf(path: string): string {
 }
 
 export function nameOf(path: string): string {
-  return path.split('/').findLast(Boolean) ?? '';
+  return path.slice(path.lastIndexOf('/') + 1) || (path.split('/').findLast(Boolean) ?? '');
 }
 
 /** True for the folder itself too. */

@@ -47,7 +47,8 @@ function verbFor(effect: PathEffect, isFolder: boolean): string {
     if (effect.search) return 'Searches';
     return { copy: 'Copies', stage: 'Stages', load: 'Loads', measure: 'Reads' }[effect.purpose ?? 'measure'];
   }
-  if (effect.how === 'metadata') return 'Changes the permissions or times of';
+  if (effect.how === 'metadata')
+    return effect.inGit ? "Changes git's records in" : 'Changes the permissions or times of';
   if (isFolder) return 'Writes files in';
   if (effect.isNew) return 'Creates';
   if (effect.empties) return 'Empties';

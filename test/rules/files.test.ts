@@ -19,6 +19,13 @@ describe('zones', () => {
   asks('mkdir -p ~/papers/2026', 'write-outside');
   asks('touch new.txt', 'write-outside', { cwd: '../blog' });
 
+  test('a message tells git’s own bookkeeping from a change of permissions', () => {
+    expect(['git -C ../blog fetch', 'chmod +x ../blog'].map((command) => messageOf(command))).toEqual([
+      expect.stringMatching(/^Changes git's records in /),
+      expect.stringMatching(/^Changes the permissions or times of /),
+    ]);
+  });
+
   test('a message names the real target behind a link', () => {
     expect(messageOf('echo x > shortcut/taxes.txt')).toBe(
       'Overwrites ~/papers/taxes.txt (by way of shortcut/taxes.txt), outside the workspace.',

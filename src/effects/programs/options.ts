@@ -40,6 +40,7 @@ export class CommandLine implements Arguments {
   }
 
   values(spellings: string): string[] {
+    if (this.given.length === 0) return [];
     const names = this.namesFor(spellings);
     return this.given.flatMap(({ name, value }) => (value !== undefined && names.includes(name) ? [value] : []));
   }

@@ -116,3 +116,11 @@ describe('whose script it is', () => {
     expect(grantsOf(python('import numpy; numpy.frobnicate()'))).toEqual([]);
   });
 });
+
+describe('looking at code does not run it', () => {
+  pair(
+    python('import inspect, shutil\nprint(inspect.getfile(shutil), inspect.getsource(shutil.rmtree))'),
+    python('import inspect\ninspect.currentframe().f_builtins["exec"](input())'),
+    'unknown-code',
+  );
+});

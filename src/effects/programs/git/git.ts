@@ -75,7 +75,7 @@ export class Git {
 
   /** It changes the repository's files, index or refs. */
   changes(): void {
-    if (!this.isOwn && !this.findsNoRepository) this.call.write(this.root ?? '.', { how: 'metadata' });
+    if (!this.isOwn && !this.findsNoRepository) this.call.write(this.root ?? '.', { how: 'metadata', inGit: true });
   }
 
   /** As after one `cd ..` too many: git only fails there. */

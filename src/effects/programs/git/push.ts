@@ -80,7 +80,7 @@ function pushUrls(git: Git, remote: string): string[] {
   const path = localPath(remote);
   if (isHelper(remote)) receiveFromUrl(git, remote);
   else if (path === undefined) git.call.connect(remote, 'send');
-  else git.call.write(path, { how: 'metadata' });
+  else git.call.write(path, { how: 'metadata', inGit: true });
   return [remote];
 }
 

@@ -122,7 +122,7 @@ export function cloneInto(call: Call, folder: string, origin: string, branch?: s
   const isFree = path !== undefined && !call.facts.list(path)?.length;
   call.makeFolder(folder);
   if (isFree) call.plan.checkedOut(path, { origin, branch });
-  else if (path !== undefined) call.write(path, { how: 'metadata' });
+  else if (path !== undefined) call.write(path, { how: 'metadata', inGit: true });
 }
 
 function fetch(git: Git, args: Arguments): void {

@@ -187,7 +187,7 @@ function remove(git: Git, args: Arguments): void {
   if (args.has('-f --force')) discardFiles(git, paths.unsaved(TRACKED, true));
   for (const path of paths.named.filter((named) => named !== git.root)) {
     const leavesSome = call.facts.unsaved(path).length > 0;
-    if (leavesSome) call.write(path, { how: 'metadata', recursive: args.has('-r') });
+    if (leavesSome) call.write(path, { how: 'metadata', inGit: true, recursive: args.has('-r') });
     else call.remove(path, { recursive: args.has('-r') });
   }
 }

@@ -23,7 +23,7 @@ export const WORKTREES: GitCommands = {
       const isEmpty = path !== undefined && !call.facts.list(path)?.length;
       call.makeFolder(folder);
       if (isEmpty) call.plan.checkedOut(path, { branch: args.value('-b') });
-      else if (path !== undefined && !call.inWorkspace(path)) call.write(path, { how: 'metadata' });
+      else if (path !== undefined && !call.inWorkspace(path)) call.write(path, { how: 'metadata', inGit: true });
     },
   },
   worktree: {
@@ -60,7 +60,7 @@ function placeWorktree(git: Git, folder: string, branch: string | undefined): vo
   const isFree = path !== undefined && (!call.facts.entry(path) || call.facts.list(path)?.length === 0);
   if (isFree && !isAmongSettings(git, path)) call.plan.checkedOut(path, { of: git.root, branch });
   if (isFree) call.makeFolder(folder);
-  else call.write(folder, { how: 'metadata' });
+  else call.write(folder, { how: 'metadata', inGit: true });
 }
 
 function isAmongSettings({ call }: Git, path: string): boolean {

@@ -7,6 +7,7 @@ import {
   constant,
   first,
   gives,
+  ignores,
   LOOKS,
   type Model,
   NAMESPACE,
@@ -165,6 +166,8 @@ export const MODULES: Table = {
   'urllib urllib.request': NAMESPACE,
 
   'json.dump yaml.dump yaml.safe_dump toml.dump tomli_w.dump': dump,
+  // Not `signature`, which can evaluate annotations and shows the values of defaults.
+  'inspect: getsource getfile getsourcefile isclass isfunction ismodule iscoroutinefunction': ignores(DATA),
   'json.dumps pprint.pformat toml.dumps tomli_w.dumps': LOOKS,
   // A loader other than the safe ones can build any object.
   'yaml: load load_all': (site) => {
@@ -303,7 +306,7 @@ export const PURE_MODULES: Record<string, string> = {
 };
 
 /** Modules whose members are in the tables. Importing one does nothing by itself. */
-export const OTHER_MODULES = `asyncio bz2 configparser dotenv glob httpx lzma os os.path pathlib pprint py_compile requests
+export const OTHER_MODULES = `asyncio bz2 configparser dotenv glob httpx inspect lzma os os.path pathlib pprint py_compile requests
   requests.exceptions shutil sqlite3 subprocess sys tarfile tempfile tomli_w urllib urllib.error urllib.request xml xml.dom xml.etree
   zipfile PIL PIL.Image`;
 
