@@ -42,17 +42,17 @@ function actionOf(row: Row, { home, workspace }: Place): Action {
     : { kind: 'file', cwd, files: [{ op: row.op, path: fill(row.path) }] };
 }
 
-function replay(rows: Row[], place: Place, facts: () => RuleFacts): Judged[] {
+function* replay(rows: Row[], place: Place, facts: () => RuleFacts): Generator<Judged> {
   const scope = scopeFor([place.workspace], place.env);
   const sessions = new Map<string, Earlier | undefined>();
-  return rows.map((row) => {
+  for (const row of rows) {
     const action = actionOf(row, place);
     const start = performance.now();
     const judgement = judge(action, { scope, facts: facts(), earlier: sessions.get(row.session) });
     const milliseconds = performance.now() - start;
     sessions.set(row.session, judgement.after);
-    return { row, judgement: { ...judgement, facts: [], after: undefined }, milliseconds };
-  });
+    yield { row, judgement: { ...judgement, facts: [], after: undefined }, milliseconds };
+  }
 }
 
 /** Those that still interrupt someone who chooses "Always" whenever it is offered. */
@@ -78,8 +78,9 @@ function printRates(judged: Judged[], again: Set<Judged>): void {
   }
 }
 
-function timesOf(judged: Judged[]): number[] {
-  return judged.map(({ milliseconds }) => milliseconds);
+/** Verdicts that were kept would add to the time that the collector takes. */
+function timesOf(judged: Iterable<Judged>): number[] {
+  return Array.from(judged, ({ milliseconds }) => milliseconds);
 }
 
 function printTimes(runs: Record<string, number[]>): void {
@@ -115,7 +116,7 @@ try {
     const own = rows.filter((row) => row.source === source);
     const fresh = (): RuleFacts => createFacts({ env: place.env });
     const kept = fresh();
-    const judged = replay(own, place, () => kept);
+    const judged = [...replay(own, place, () => kept)];
     first.push(...judged);
     for (const one of stillAsked(judged)) again.add(one);
     if (flags.quick) continue;

@@ -76,6 +76,7 @@ function walk(
 ): { path: string; throughLink: boolean } | undefined {
   const { platform } = trace.scope;
   const { linkFree } = trace.plan.disk;
+  if (linkFree.has(start)) return { path: start, throughLink: false };
   const folder = start.slice(0, start.lastIndexOf('/'));
   let path = linkFree.has(folder) ? folder : rootOf(start, platform);
   const pending = start.slice(path.length).split('/').reverse();

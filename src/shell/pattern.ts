@@ -28,6 +28,9 @@ export function hasWildcard(pattern: string): boolean {
 }
 
 export function matcherFor(pattern: string): (text: string) => boolean {
+  // The commonest by far, and tried on every file of a tree.
+  const ending = /^\*([\w.-]+)$/.exec(pattern)?.[1];
+  if (ending) return (text) => text.endsWith(ending);
   const elements = compile([...pattern]);
   return (text) => matches(elements, [...text]);
 }

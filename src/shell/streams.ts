@@ -49,7 +49,7 @@ export function someLinesOf(inputs: Stream[]): Stream {
 }
 
 export function linesOf(text: string): string[] {
-  return text === '' ? [] : text.replace(/\n$/, '').split('\n');
+  return text === '' ? [] : (text.endsWith('\n') ? text.slice(0, -1) : text).split('\n');
 }
 
 export function asLines(lines: string[], end = '\n'): string {

@@ -53,11 +53,11 @@ function descend(call: Call, folder: string, depth: number, selection: Selection
   }
   const pruned = new Set<string>();
   for (const entry of entries) {
-    const level = depth + entry.path.split('/').length;
-    if (pruned.has(entry.path.slice(0, Math.max(entry.path.lastIndexOf('/'), 0)))) {
+    if (pruned.size > 0 && pruned.has(entry.path.slice(0, Math.max(entry.path.lastIndexOf('/'), 0)))) {
       pruned.add(entry.path);
       continue;
     }
+    const level = depth + levelsIn(entry.path);
     const path = childOf(folder, entry.path);
     const isFollowed = entry.type === 'link' && selection.follows === 'all';
     const candidate = { path, type: (isFollowed && typeOf(call, path)) || entry.type };
@@ -68,6 +68,12 @@ function descend(call: Call, folder: string, depth: number, selection: Selection
     else if (isFollowed) found.push({ path: childOf(path, SOME_PATH) });
     else if (skip.includes(nameOf(path))) descend(call, path, level, selection, found);
   }
+}
+
+function levelsIn(path: string): number {
+  let levels = 1;
+  for (let at = path.indexOf('/'); at >= 0; at = path.indexOf('/', at + 1)) levels++;
+  return levels;
 }
 
 /** Where there are very many, the folders with the most matches stand for theirs. */

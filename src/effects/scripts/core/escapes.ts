@@ -52,7 +52,7 @@ export class Escapes {
         results.push(this.handOver(atom, argument));
       }
     }
-    return data(sourcesOf(results.flat()));
+    return data(union(results.map(sourcesOf)));
   }
 
   /** Like `absorb`, for code that neither keeps nor changes what it is given. */

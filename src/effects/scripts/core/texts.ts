@@ -44,13 +44,14 @@ export function combine(
   const count = choices.reduce((product, texts) => product * texts.length, 1);
   if (count > MAX_ALTERNATIVES) return data(sourcesOf(choices.flat()));
   reader.variables.spend(count * choices.length);
-  const results = Array.from({ length: count }, (_, combination) => {
+  const results: Value[] = [];
+  for (let combination = 0; combination < count; combination++) {
     const row = rowOf(choices, combination);
     const result = compute(...row.map((atom) => atom.text));
     reader.variables.spend((result?.length ?? 0) >> 10);
     const isPlain = result !== undefined && !/^\uFDD0+$/.test(result);
-    return isPlain ? [text(result, type, sourcesOf(row))] : data(sourcesOf(row));
-  });
+    results.push(isPlain ? [text(result, type, sourcesOf(row))] : data(sourcesOf(row)));
+  }
   return joinAll(count > MAX_PARTLY_KNOWN ? results.map((result) => result.map(knownStart)) : results);
 }
 
