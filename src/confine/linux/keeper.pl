@@ -16,9 +16,7 @@ my %given;
 }
 my %call = @{ $given{call} };
 my %watched = map { my ($number, @uses) = split; ($number => \@uses) } @{ $given{watch} };
-my $guarded = join '|', '(?!)', map { quotemeta } @{ $given{guard} };
-my %above_guarded = map { my $path = lc; map { substr($path, 0, $_) => 1 } grep { substr($path, $_, 1) eq '/' } 1 .. length $path } @{ $given{guard} };
-$guarded = qr{^(?:$guarded)(?:/|\z)}i;
+my ($guarded, %above_guarded);
 
 open(my $channel, '+<&=', $ENV{NODE_CHANNEL_FD}) or die "its channel is missing: $!\n";
 fcntl($channel, 2, 1);    # Closed on exec.
@@ -145,6 +143,13 @@ sub note_listening {
   return 0;
 }
 
+sub learn_guarded {
+  my @paths = @{ $given{guard} };
+  $guarded = join '|', '(?!)', map { quotemeta } @paths;
+  $guarded = qr{^(?:$guarded)(?:/|\z)}i;
+  for my $path (map { lc } @paths) { 1 while $path =~ s{(?<=.)/[^/]*\z}{}s && !$above_guarded{$path}++ }
+}
+
 sub start_program {
   pipe(my $from_child, my $to_keeper) && pipe(my $from_keeper, my $to_child) or die "$!\n";
   my $child = fork // die "$!\n";
@@ -179,6 +184,8 @@ open_port($given{proxy}[0]);
 my ($program, $notices) = start_program();
 $SIG{$_} = sub { $heard{ $_[0] }++ } for @RELAYED;
 $SIG{CHLD} = sub { };
+# While the program loads. Its first write waits for this.
+learn_guarded();
 
 sub answer {
   my ($id, $error) = @_;
