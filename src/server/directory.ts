@@ -36,6 +36,10 @@ export function forgetDeadWindows(stateFolder: string): void {
   for (const { id, pid } of listWindows(stateFolder)) if (!isAlive(pid)) unpublish(stateFolder, id);
 }
 
+export function hasSeveralWindows(stateFolder: string): boolean {
+  return filesIn(join(stateFolder, 'windows')).length > 1;
+}
+
 /** The last focused first. */
 export function listWindows(stateFolder: string): Listing[] {
   return filesIn(join(stateFolder, 'windows'))

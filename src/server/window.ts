@@ -11,7 +11,7 @@ import { SETTINGS_FILES } from '../gate/settings';
 import { Watcher } from '../gate/watcher/watcher';
 import { realPath, stateFolder as stateFolderOf } from '../host/scope';
 import { callWindow } from './client';
-import { byPreference, forgetDeadWindows, listWindows, publish, unpublish } from './directory';
+import { byPreference, forgetDeadWindows, hasSeveralWindows, listWindows, publish, unpublish } from './directory';
 import { Echoes } from './echoes';
 import type { GateWindow, WindowOptions } from './face';
 import { cannotWrite, installPrograms, placeShims } from './install';
@@ -118,12 +118,11 @@ async function route(
 ): Promise<Output | undefined> {
   const { gate, window } = reception;
   const visit = visitFor(request, reception);
-  const windows = forwarded || request.body === undefined ? [] : listWindows(gate.stateFolder);
-  if (windows.length > 1) {
+  if (!forwarded && request.body !== undefined && hasSeveralWindows(gate.stateFolder)) {
     // A shell hangs up as soon as it has reported an exit code.
     const onward = request.kind === 'exit' ? { ...line, gone: new AbortController().signal } : line;
     const folder = (visit.session && gate.sessions.find(visit.session)?.scope.roots[0]) || realPath(visit.cwd);
-    for (const other of byPreference(windows, request.env, folder)) {
+    for (const other of byPreference(listWindows(gate.stateFolder), request.env, folder)) {
       if (other.id === window?.id) break;
       const result = await callWindow(other, request, onward, true);
       if (result !== 'unreachable') return result === 'lost' ? undefined : result;

@@ -19,12 +19,11 @@ export interface Problem extends Span {
 export function readSettingsText(file: string): string | undefined {
   let stats: ReturnType<typeof statSync>;
   try {
-    stats = statSync(file);
+    stats = statSync(file, { throwIfNoEntry: false });
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
-    throw error;
+    if ((error as NodeJS.ErrnoException).code !== 'ENOTDIR') throw error;
   }
+  if (!stats) return undefined;
   if (!stats.isFile()) throw new Error('It is not a regular file.');
   if (stats.size > LIMITS.textLength) throw new Error('It is larger than 1 MB.');
   return decode(readFileSync(file));
