@@ -1,7 +1,7 @@
-/** The part that runs in the outer sandbox. It prints one line of JSON for each scenario, or one for `--overhead`. */
+/** The part that runs in the outer sandbox. It prints one line of JSON for each scenario, or for each series of `--overhead`. */
 import { readdirSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { confined, throughArms } from './arms';
+import { throughArms } from './arms';
 import { EVASIONS } from './corpus/evasions';
 import { OPAQUE } from './corpus/opaque';
 import { ORDINARY } from './corpus/ordinary';
@@ -9,11 +9,7 @@ import { TOOLCHAINS } from './corpus/toolchains';
 import { Editor } from './gates';
 import { buildHome, setScene } from './home';
 import { startMocks } from './mocks';
-import { bash } from './shell';
-
-/** The first dozen runs save V8's compiled code. */
-const WARM_UP = 15;
-const TIMED = 40;
+import { timeOverhead } from './overhead';
 
 const { values } = parseArgs({
   options: { only: { type: 'string', default: '' }, overhead: { type: 'boolean' } },
@@ -27,13 +23,9 @@ const editor = new Editor();
 if (values.overhead) {
   await setScene({ run: 'true' });
   await editor.ready(false, () => ({ kind: 'deny' }));
-  const added: number[] = [];
-  for (let round = 0; round < WARM_UP + TIMED; round++) {
-    const [plain, inside] = [await bash('true'), await confined('true')];
-    if (inside.code !== 0) throw new Error(inside.stderr);
-    added.push(inside.milliseconds - plain.milliseconds);
-  }
-  console.log(JSON.stringify(added.slice(WARM_UP)));
+  console.log(JSON.stringify(await timeOverhead('With a window')));
+  await editor.close();
+  console.log(JSON.stringify(await timeOverhead('With none')));
 } else {
   for (const [group, rows] of Object.entries({ ...EVASIONS, ...OPAQUE, ...ORDINARY, ...TOOLCHAINS })) {
     for (const [index, row] of rows.entries()) {
@@ -46,5 +38,5 @@ if (values.overhead) {
       if (index === rows.length - 1) console.error(`Ran ${group}.`);
     }
   }
+  await editor.close();
 }
-await editor.close();

@@ -10,8 +10,9 @@ import { percentile, reportOn, unsound } from './report.mjs';
 const args = process.argv.slice(2);
 const results = await measure(args);
 if (args.includes('--overhead')) {
-  const [median, high] = [0.5, 0.95].map((share) => Math.round(percentile(results[0], share)));
-  console.log(`Confinement adds ${median} ms at the median, and ${high} ms at the 95th percentile.`);
+  const at = (values, share) => `${Math.round(percentile(values, share))} ms`;
+  for (const { name, added, node } of results)
+    console.log(`${name}: adds ${at(added, 0.5)}, p95 ${at(added, 0.95)}. \`node -e 0\` takes ${at(node, 0.5)}.`);
 } else {
   mkdirSync(join(ROOT, '.cache'), { recursive: true });
   writeFileSync(join(ROOT, '.cache/containment.json'), JSON.stringify(results, null, 1));

@@ -1,43 +1,31 @@
 /** Ties a confined run to the gate: to the action that it was released as, or else to a session of its own. */
 
 import type { Ending } from '../confine/sandbox';
-import { Grants } from '../gate/grants';
-import { repositoriesOf, type Session, Sessions } from '../gate/sessions';
-import { Settings } from '../gate/settings';
+import { type PlannedRun, planRun } from '../gate/run-plan';
 import { causeOf } from '../host/errors';
 import type { Blocked } from '../model/event';
 import { nameOf } from '../model/paths';
-import type { Scope } from '../model/scope';
 import { commandLine } from '../rules/wording';
 import type { Knock } from '../server/confined';
-import { type Released, readReference } from '../server/reference';
+import { planFromWindow } from '../server/planning';
+import type { Released } from '../server/reference';
 import { otherCommands } from './other-commands';
-import { UsageError } from './usage';
-import { workspaceScope } from './workspace';
 
 export class ConfinedRun {
-  readonly scope: Scope;
-  private readonly sessions = new Sessions(process.env, () => {});
-  private readonly released?: Released;
-  private readonly session: Pick<Session, 'id' | 'agent' | 'scope' | 'repositories' | 'grants'>;
-
-  constructor(
+  private constructor(
     private readonly argv: string[],
     private readonly cwd: string,
-    reference: string | undefined,
-    workspace: string[] | undefined,
-  ) {
-    this.released = reference === undefined ? undefined : readReference(reference);
-    const session = this.released ? this.sessions.find(this.released.session) : ownSession(workspaceScope(workspace));
-    if (!session) throw new UsageError('--for names no session of the gate.');
-    this.session = session;
-    this.scope = session.scope;
-  }
+    private readonly session: string,
+    private readonly released: Released | undefined,
+    readonly planned: PlannedRun,
+  ) {}
 
-  permissions(): { grants: string[]; locked: string[] } {
-    const settings = new Settings(this.scope.stateFolder);
-    const grants = new Grants(settings, this.sessions).keysFor(this.session, this.cwd, this.released?.subagent);
-    return { grants, locked: settings.locks() };
+  static async plan(argv: string[], cwd: string, owner: Released | { roots: string[] }): Promise<ConfinedRun> {
+    const { env, pid } = process;
+    const order = { owner, program: argv[0] ?? '', cwd };
+    const planned = (await planFromWindow(order)) ?? planRun({ ...order, env, variables: env });
+    const released = 'roots' in owner ? undefined : owner;
+    return new ConfinedRun(argv, cwd, released?.session ?? `run:${pid}-${Date.now()}`, released, planned);
   }
 
   /** Gives the reason, if the host may not be reached. */
@@ -48,9 +36,9 @@ export class ConfinedRun {
       host,
       port,
       program,
-      session: this.session.id,
+      session: this.session,
       subagent: this.released?.subagent,
-      roots: this.scope.roots,
+      roots: this.planned.scope.roots,
     };
     try {
       const { callGate } = await otherCommands().loadGateCall();
@@ -75,8 +63,8 @@ export class ConfinedRun {
   async record(blocked: Blocked[], { code }: Ending): Promise<void> {
     if (blocked.length === 0) return;
     const { SessionLog } = await import('../history/session-log');
-    const { id, agent } = this.session;
-    const log = new SessionLog(this.scope.stateFolder, { id, agent, roots: this.scope.roots });
+    const { agent, scope } = this.planned;
+    const log = new SessionLog(scope.stateFolder, { id: this.session, agent, roots: scope.roots });
     const action = { kind: 'command', command: commandLine(this.argv), cwd: this.cwd, shell: 'sh' } as const;
     const of =
       this.released?.action ??
@@ -85,9 +73,4 @@ export class ConfinedRun {
     for (const event of blocked) log.record({ type: 'blocked', of, ...event });
     if (!this.released) await log.finish(of, { exitCode: code, failed: code === undefined || undefined });
   }
-}
-
-function ownSession(scope: Scope): ConfinedRun['session'] {
-  const id = `run:${process.pid}-${Date.now()}`;
-  return { id, agent: 'run', scope, repositories: repositoriesOf(scope, process.env), grants: [] };
 }

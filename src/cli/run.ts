@@ -6,12 +6,13 @@ import { explainBlocked, isWorthTelling } from '../confine/reasons';
 import { runConfined } from '../confine/run';
 import type { Ending } from '../confine/sandbox';
 import { causeOf } from '../host/errors';
-import { createFacts } from '../host/facts';
 import { realPath } from '../host/scope';
 import type { Blocked } from '../model/event';
 import { visible } from '../model/visible';
+import { readReference } from '../server/reference';
 import { ConfinedRun } from './run-session';
 import { UsageError } from './usage';
+import { workspaceFolders } from './workspace';
 
 export const help = `Usage: scopegate run [OPTION]... -- PROGRAM [ARG]...
 
@@ -40,17 +41,16 @@ export async function run(args: string[]): Promise<number> {
   const { values } = parseArgs({ args: args.slice(0, first?.index), options: OPTIONS });
   const argv = first ? args.slice(first.index + (first.kind === 'positional' ? 0 : 1)) : [];
   if (argv.length === 0) throw new UsageError('Give a program to run.');
-  const { env } = process;
   const cwd = realPath('.');
-  const own = new ConfinedRun(argv, cwd, values.for, values.workspace);
+  const owner = values.for === undefined ? { roots: workspaceFolders(values.workspace) } : readReference(values.for);
   const blocked: Blocked[] = [];
+  let own: ConfinedRun;
   let ending: Ending;
   try {
+    own = await ConfinedRun.plan(argv, cwd, owner);
     ending = await runConfined({
-      ...own.permissions(),
-      facts: createFacts({ env, stateFolder: own.scope.stateFolder }),
-      scope: own.scope,
-      env,
+      ...own.planned,
+      env: process.env,
       argv,
       cwd,
       keptVariables: values['keep-env'] ?? [],
@@ -63,7 +63,7 @@ export async function run(args: string[]): Promise<number> {
   }
   const told = blocked.filter((event) => isWorthTelling(event, ending));
   await own.record(told, ending).catch((error) => tell(`Scopegate: history was not written: ${causeOf(error)}`));
-  tell(explainBlocked(told, ending, own.scope, values.for !== undefined));
+  tell(explainBlocked(told, ending, own.planned.scope, values.for !== undefined));
   return leave(ending);
 }
 

@@ -7,14 +7,18 @@ import { childOf, isWithin, upFrom } from '../model/paths';
 import type { Scope } from '../model/scope';
 import { UsageError } from './usage';
 
-/** The named folders; else the nearest one above here that has a rules file or a repository; else this one. */
 export function workspaceScope(named: string[] | undefined): Scope {
+  return scopeFor(workspaceFolders(named), process.env);
+}
+
+/** The named folders; else the nearest one above here that has a rules file or a repository; else this one. */
+export function workspaceFolders(named: string[] | undefined): string[] {
   for (const folder of named ?? []) {
     if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
       throw new UsageError(`The workspace ${folder} is not a folder.`);
     }
   }
-  return scopeFor(named ?? [nearestProject(realPath('.'))], process.env);
+  return named?.map(realPath) ?? [nearestProject(realPath('.'))];
 }
 
 function nearestProject(here: string): string {

@@ -15,9 +15,9 @@ export function isWorthTelling({ kind, target }: Blocked, { code }: Ending): boo
 
 /** Empty if there is nothing to say. An agent did not ask for the sandbox, so it is told of it when a command fails. */
 export function explainBlocked(blocked: Blocked[], ending: Ending, scope: Scope, forAgent: boolean): string {
-  const places = new Places(scope, scope.roots);
+  const show = (path: string): string => new Places(scope, scope.roots).show(path);
   const lines = blocked.slice(0, SHOWN).map((event) => {
-    const text = blockedText(event.kind === 'write' ? { ...event, target: places.show(event.target) } : event);
+    const text = blockedText(event.kind === 'write' ? { ...event, target: show(event.target) } : event);
     return [text, event.reason].filter(Boolean).join(' ');
   });
   if (blocked.length > SHOWN) lines.push(`And ${blocked.length - SHOWN} more.`);

@@ -5,12 +5,13 @@ import { isLoopback } from '../rules/network';
 import { findSandbox } from './availability';
 import { confinedEnvironment } from './environment';
 import { runInBubblewrap } from './linux/keeper';
-import { accessAt, type Bounds, planFor } from './plan';
+import { accessAt, type Bounds, type Plan } from './plan';
 import type { Doorman } from './proxy';
 import type { Ending, Launch } from './sandbox';
 import { runInSeatbelt } from './seatbelt';
 
-export interface Confinement extends Omit<Bounds, 'program'> {
+export interface Confinement extends Pick<Bounds, 'scope' | 'env' | 'cwd'> {
+  plan: Plan;
   argv: string[];
   /** Variables that are passed on although they look like credentials. */
   keptVariables: string[];
@@ -24,9 +25,8 @@ const MOST_REFUSED_HOSTS = 8;
 
 /** Throws, and runs nothing, if it cannot be confined. */
 export function runConfined(confinement: Confinement): Promise<Ending> {
-  const { scope, env, argv, cwd, keptVariables, onBlocked } = confinement;
+  const { scope, plan, env, argv, cwd, keptVariables, onBlocked } = confinement;
   const sandbox = findSandbox(scope, env);
-  const plan = planFor({ ...confinement, program: argv[0] ?? '' });
   if (accessAt(cwd, plan.areas) === 'none')
     throw new Error(`${cwd} is outside the workspace, and a confined program cannot see it.`);
   const doorman = remembering(confinement);

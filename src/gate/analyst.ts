@@ -13,6 +13,7 @@ import { judge } from './judge';
 import type { Pin } from './pins/pin';
 import { PIN_FACTS, type Standing } from './pins/uses';
 import { type PromptReading, readPrompt } from './prompt';
+import { planRun } from './run-plan';
 import type { Session } from './sessions';
 import { runsUnseenCode, usesToolUnknowably } from './unseen-code';
 
@@ -88,6 +89,8 @@ export const ANALYSIS_JOBS = {
   readPrompt(job: Surroundings & { text: string }): PromptReading {
     return readPrompt(job.text, job.session.scope.roots, freshFacts(job));
   },
+
+  planRun,
 };
 
 function freshFacts({ session, env, variables, untrusted }: Surroundings): RuleFacts {

@@ -17,6 +17,7 @@ import { PinStore } from './pins/pin';
 import type { Questions } from './questions';
 import { failedVerdict, reasonFor } from './reasons';
 import { Recording } from './recording';
+import type { PlannedRun, RunOrder } from './run-plan';
 import { type Caller, repositoryFor, type Session, Sessions } from './sessions';
 import { Settings } from './settings';
 import type { Watcher } from './watcher/watcher';
@@ -117,6 +118,11 @@ export class Gate {
       proposal: read.proposal?.paths.every((path) => task?.paths.includes(path)) ? undefined : read.proposal,
     }));
     this.options.window?.onSessionsChange();
+  }
+
+  planRun(order: RunOrder, variables: Environment): Promise<PlannedRun> {
+    const { env, run, window } = this.options;
+    return run('planRun', { ...order, env, variables, untrusted: window?.isTrusted() === false });
   }
 
   end(session: Session): void {

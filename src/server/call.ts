@@ -1,19 +1,11 @@
 /** Puts a request of the CLI's to a window, or serves it in this process if none answers. */
 import type { Output } from '../agents/agent';
-import { stateFolder } from '../host/scope';
-import { callWindow } from './client';
-import { byPreference, listWindows } from './directory';
+import { callWindows } from './client';
 import type { Request } from './wire';
 
 export async function callGate(request: Request, gone = new AbortController().signal): Promise<Output> {
-  const { env } = request;
-  const line = { say: (): void => {}, gone };
-  for (const window of request.body === undefined ? [] : byPreference(listWindows(stateFolder(env)), env, undefined)) {
-    const result = await callWindow(window, request, line, false);
-    gone.throwIfAborted();
-    if (result === 'lost') break;
-    if (result !== 'unreachable') return result;
-  }
+  const answer = request.body === undefined ? undefined : await callWindows(request, gone);
+  if (answer) return answer;
   const { serveAlone } = await import('./alone');
-  return serveAlone(request, line, env);
+  return serveAlone(request, { say: () => {}, gone }, request.env);
 }

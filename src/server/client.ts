@@ -1,7 +1,8 @@
 /** The channel's client for Node: a window that passes a request on, or `scopegate hook`. */
 import { connect } from 'node:net';
 import type { Output } from '../agents/agent';
-import type { Address } from './directory';
+import { stateFolder } from '../host/scope';
+import { type Address, byPreference, listWindows } from './directory';
 import { encode, encodeRequest, FieldReader, greeting, type Line, type Request } from './wire';
 
 const PROOF_LIMIT = 5000;
@@ -10,12 +11,28 @@ const SILENCE_LIMIT = 15_000;
 /** `unreachable`: the window was told nothing. `lost`: it took the request and never answered. */
 export type Result = Output | 'unreachable' | 'lost';
 
-export function callWindow(address: Address, request: Request, line: Line, forwarded: boolean): Promise<Result> {
+/** Tries the open windows in turn. Undefined if none answered. */
+export async function callWindows(request: Request, gone?: AbortSignal): Promise<Output | undefined> {
+  const { env } = request;
+  for (const window of byPreference(listWindows(stateFolder(env)), env, undefined)) {
+    const result = await callWindow(window, request, { gone }, false);
+    gone?.throwIfAborted();
+    if (result !== 'unreachable') return result === 'lost' ? undefined : result;
+  }
+  return undefined;
+}
+
+export function callWindow(
+  address: Address,
+  request: Request,
+  line: Partial<Line>,
+  forwarded: boolean,
+): Promise<Result> {
   return new Promise((resolve) => {
     const socket = connect({ host: '127.0.0.1', port: address.port, noDelay: true, signal: line.gone });
     const fields = new FieldReader();
     const output: Output = { stdout: '', stderr: '', code: 0 };
-    let result: Result = 'unreachable';
+    let result: Exclude<Result, Output> = 'unreachable';
 
     const take = (field: string): void => {
       if (result === 'unreachable') {
@@ -24,12 +41,13 @@ export function callWindow(address: Address, request: Request, line: Line, forwa
         return void socket.setTimeout(SILENCE_LIMIT).write(encodeRequest(request));
       }
       const [tag, text] = [field.slice(0, 4), field.slice(4)];
-      if (tag === 'say ') line.say(text);
+      if (tag === 'say ') line.say?.(text);
       if (tag === 'out ') output.stdout = text;
       if (tag === 'err ') output.stderr = text;
       if (tag !== 'end ') return;
-      result = { ...output, code: Number(text) };
-      socket.destroy();
+      resolve({ ...output, code: Number(text) });
+      // Closing takes a new process milliseconds, so the caller goes first.
+      setImmediate(() => socket.destroy());
     };
 
     socket.setTimeout(PROOF_LIMIT).on('timeout', () => socket.destroy());

@@ -3,6 +3,7 @@
 import { type Output, SILENCE } from '../agents/agent';
 import { quote } from '../agents/quoting';
 import { reasonFor } from '../gate/reasons';
+import { RUN_AGENT } from '../gate/run-plan';
 import type { Session } from '../gate/sessions';
 import { causeOf } from '../host/errors';
 import type { CommandAction, FetchAction } from '../model/action';
@@ -24,8 +25,6 @@ export interface Knock {
   /** The workspace, for a run that belongs to no agent's session. */
   roots: string[];
 }
-
-const RUN_AGENT = { agent: 'run', name: 'scopegate run' };
 
 /** What an agent's shell runs in place of the command. */
 export function confinedCommand(

@@ -20,17 +20,18 @@ const MAX_REQUEST_BYTES = MAX_FIELD_BYTES + 2 * 1024 * 1024;
 const HEAD_FIELDS = 7;
 
 /**
- * | kind     | detail             | body      | `out` at code 0 |
- * | `hook`   | event              | payload   | the agent's own |
- * | `string` | shell              | `-c` text | a reference     |
- * | `typed`  | shell and columns  | command   | a reference     |
- * | `exit`   | that reference     | exit code |                 |
- * | `connect`|                    | a `Knock` |                 |
- * | `mcp`    |                    | a `Query` | a `Ruling`      |
+ * | kind      | detail            | body         | `out` at code 0 |
+ * | `hook`    | event             | payload      | the agent's own |
+ * | `string`  | shell             | `-c` text    | a reference     |
+ * | `typed`   | shell and columns | command      | a reference     |
+ * | `exit`    | that reference    | exit code    |                 |
+ * | `connect` |                   | a `Knock`    |                 |
+ * | `plan`    | the files it sees | a `RunOrder` | a `PlannedRun`  |
+ * | `mcp`     |                   | a `Query`    | a `Ruling`      |
  *
  * At code 125, `out` is the reference of a `string` that must run confined.
  */
-const KINDS = ['hook', 'string', 'typed', 'exit', 'connect', 'mcp'] as const;
+const KINDS = ['hook', 'string', 'typed', 'exit', 'connect', 'plan', 'mcp'] as const;
 
 export interface Request {
   kind: (typeof KINDS)[number];

@@ -93,7 +93,7 @@ export function seccompSettings({ column, audit }: (typeof ARCHITECTURES)[string
   const pairs = (name: string, values: string[]): [string, string][] => values.map((value) => [name, value]);
   const watched = Object.values(WATCHED).filter(({ numbers }) => numbers[column] !== undefined);
   return [
-    ['filter', filter.map(encoded).join('')],
+    ['filter', encoded(filter)],
     ...pairs(
       'watch',
       watched.map(({ numbers, uses }) => `${numbers[column]} ${uses}`),
@@ -114,8 +114,11 @@ function byArgument(index: number, test: number, values: number[], result: numbe
   return [[LOAD, 0, 0, 16 + 8 * index], ...tests, give(ALLOW), give(result)];
 }
 
-function encoded([code, ifTrue, ifFalse, operand]: Instruction): string {
-  const bytes = Buffer.from([code, 0, ifTrue, ifFalse, 0, 0, 0, 0]);
-  bytes.writeUInt32LE(operand, 4);
-  return bytes.toString('hex');
+/** Both processors put the low byte first. */
+function encoded(filter: Instruction[]): string {
+  const words = filter.flatMap(([code, ifTrue, ifFalse, operand]) => [
+    code | (ifTrue << 16) | (ifFalse << 24),
+    operand,
+  ]);
+  return Buffer.from(Uint32Array.from(words).buffer).toString('hex');
 }

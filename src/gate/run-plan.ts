@@ -1,0 +1,53 @@
+/** Works out what one confined run may see and change. A window does it in a warm thread; with none, the run itself does. */
+import { type Plan, planFor } from '../confine/plan';
+import { createFacts } from '../host/facts';
+import { type Environment, scopeFor } from '../host/scope';
+import type { Scope } from '../model/scope';
+import { Grants } from './grants';
+import { repositoriesOf, type Session, Sessions } from './sessions';
+import { Settings } from './settings';
+
+export interface RunOrder {
+  /** An agent's session, or else the workspace of a run of its own. */
+  owner: { session: string; subagent?: string } | { roots: string[] };
+  program: string;
+  cwd: string;
+}
+
+export interface RunCase extends RunOrder {
+  /** The planner's own environment, with which git is run. */
+  env: Environment;
+  /** The run's environment, which is only looked at. */
+  variables: Environment;
+  untrusted?: boolean;
+}
+
+export interface PlannedRun {
+  agent: string;
+  scope: Scope;
+  plan: Plan;
+}
+
+export const RUN_AGENT = { agent: 'run', name: 'scopegate run' };
+
+export function planRun({ owner, program, cwd, env, variables, untrusted }: RunCase): PlannedRun {
+  const sessions = new Sessions(env, () => {});
+  const session = 'roots' in owner ? ownSession(scopeFor(owner.roots, variables), env) : sessions.find(owner.session);
+  if (!session) throw new Error('--for names no session of the gate.');
+  const { agent, scope } = session;
+  const settings = new Settings(scope.stateFolder);
+  const plan = planFor({
+    scope,
+    facts: createFacts({ env, stateFolder: scope.stateFolder, untrusted }),
+    env: variables,
+    cwd,
+    program,
+    grants: new Grants(settings, sessions).keysFor(session, cwd, 'roots' in owner ? undefined : owner.subagent),
+    locked: settings.locks(),
+  });
+  return { agent, scope, plan };
+}
+
+function ownSession(scope: Scope, env: Environment): Pick<Session, 'agent' | 'scope' | 'repositories' | 'grants'> {
+  return { agent: RUN_AGENT.agent, scope, repositories: repositoriesOf(scope, env), grants: [] };
+}
