@@ -2,7 +2,7 @@
 
 import { type Dirent, readlinkSync, realpathSync, type Stats } from 'node:fs';
 import { basename } from 'node:path';
-import { runInNewContext } from 'node:vm';
+import { type Context, createContext, Script } from 'node:vm';
 import type { DiskFacts, Entry, Walk } from '../model/facts';
 import { LIMITS } from '../model/limits';
 import { childOf } from '../model/paths';
@@ -137,6 +137,14 @@ function hasLine(text: string | undefined, patterns: string[], ignoreCase: boole
       const pattern = new RegExp(source, ignoreCase ? 'i' : '');
       return lines.some((line) => pattern.test(line));
     });
-  const bounded = (): boolean => runInNewContext('search()', { search }, { timeout: SEARCH_MILLISECONDS });
-  return attempt(patterns.some((source) => CAN_BACKTRACK.test(source)) ? bounded : search) ?? true;
+  return attempt(patterns.some((source) => CAN_BACKTRACK.test(source)) ? () => inTime(search) : search) ?? true;
+}
+
+/** Only a script can be stopped from outside. Its context takes a millisecond to make, so one is kept. */
+let timed: { script: Script; context: Context } | undefined;
+
+function inTime(search: () => boolean): boolean {
+  timed ??= { script: new Script('search()'), context: createContext() };
+  timed.context.search = search;
+  return timed.script.runInContext(timed.context, { timeout: SEARCH_MILLISECONDS });
 }
