@@ -5,6 +5,7 @@ import { unreadScript } from '../interpreters/sources';
 import { changesMachine, irreversible, LOOKS, SIGNS_IN } from '../outcomes';
 import type { Programs } from '../program';
 import { fromAddress } from './dependencies';
+import { toolchain } from './family';
 import {
   builder,
   CHANGE_REGISTRY,
@@ -23,7 +24,7 @@ import { code, freshOutput, installsUnder, output, outputFile, partOf, project, 
 
 const SWIFT_FORMAT = linter('-i --in-place', { '--configuration': source }, 'swift');
 
-export const APPLE: Programs = {
+export const APPLE: Programs = toolchain({
   swift: {
     options: {
       '--package-path -C --chdir': 'folder',
@@ -100,4 +101,4 @@ export const APPLE: Programs = {
   fastlane: taskRunner([
     [/release|deploy|beta|publish|upload|deliver|pilot|supply|testflight|app_?store|nuke/i, RELEASE],
   ]),
-};
+});

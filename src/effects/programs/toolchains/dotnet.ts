@@ -6,6 +6,7 @@ import { firstOperand, ifGiven, unlessGiven, when } from '../conditions';
 import { DEPLOYS, DROPS_DATA, LOOKS } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
 import { declaredPackages, listedBy, newDependency, projectFolders, registry } from './dependencies';
+import { toolchain } from './family';
 import {
   builder,
   CHANGE_REGISTRY,
@@ -88,7 +89,7 @@ const NUGET_COMMANDS: Programs = {
 };
 const CSHARPIER = formatter('--check', {}, 'cs');
 
-export const DOTNET: Programs = {
+export const DOTNET: Programs = toolchain({
   ilspycmd: {
     operands: source,
     options: { '-o --outputdir': output, '-t --type -l --list -r --referencepath': 'text' },
@@ -154,4 +155,4 @@ export const DOTNET: Programs = {
   msbuild: BUILD,
   nuget: { subcommands: NUGET_COMMANDS },
   'csharpier fantomas': CSHARPIER,
-};
+});

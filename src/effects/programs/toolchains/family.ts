@@ -7,12 +7,12 @@ import { unlistedCommand } from './kinds';
 import { isForeign } from './places';
 
 /** For a family whose usual parser takes a long option by its first letters. */
-export function abbreviating(programs: Programs): Programs {
+export function abbreviatingToolchain(programs: Programs): Programs {
   const entries = Object.entries(programs).map(([names, program]) => [
     names,
     typeof program === 'function' ? program : { ...program, abbreviates: true },
   ]);
-  return Object.fromEntries(entries);
+  return toolchain(Object.fromEntries(entries));
 }
 
 /**

@@ -3,6 +3,7 @@
 import { DEPLOYS, LOOKS } from '../outcomes';
 import type { Program, Programs } from '../program';
 import { registry } from './dependencies';
+import { toolchain } from './family';
 import { builder, formatter, INSTALL_HOOKS, linter, type Options, PUBLISH } from './kinds';
 import { code, freshOutput, output, outputFile, project, rewrite, source } from './places';
 
@@ -21,7 +22,7 @@ function site(commands: string, options: Options, more: Programs = {}): Program 
   };
 }
 
-export const GENERAL: Programs = {
+export const GENERAL: Programs = toolchain({
   'shellcheck actionlint hadolint yamllint zizmor checkmake editorconfig-checker ec cspell alex proselint write-good tflint ansible-lint luacheck selene hlint jsonlint htmlhint html-validate dotenv-linter':
     linter('', CONFIG),
   'markdownlint markdownlint-cli2 rumdl textlint': markdownlint,
@@ -108,4 +109,4 @@ export const GENERAL: Programs = {
       push: PUBLISH,
     },
   },
-};
+});

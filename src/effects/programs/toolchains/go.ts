@@ -7,6 +7,7 @@ import { ifGiven } from '../conditions';
 import { LOOKS } from '../outcomes';
 import type { Program, Programs } from '../program';
 import { declaredPackages, listedBy, newDependency, registriesFrom } from './dependencies';
+import { toolchain } from './family';
 import {
   builder,
   CLEARS_CACHE,
@@ -141,7 +142,7 @@ const go: Program = {
 
 const GO_RELEASE = ifGiven('--snapshot', builder(), RELEASE);
 
-export const GO: Programs = {
+export const GO: Programs = toolchain({
   go,
   'gofmt goimports gofumpt golines': linter('-w', { '-r -local': 'text', '-cpuprofile': outputFile }, 'go'),
   'golangci-lint': {
@@ -178,4 +179,4 @@ export const GO: Programs = {
     },
   },
   goreleaser: { ...GO_RELEASE, subcommands: { 'build check healthcheck init': builder(), release: GO_RELEASE } },
-};
+});

@@ -3,7 +3,6 @@
 import type { Programs } from '../program';
 import { APPLE } from './apple';
 import { DOTNET } from './dotnet';
-import { abbreviating, toolchain } from './family';
 import { GENERAL } from './general';
 import { GO } from './go';
 import { INSPECTORS } from './inspectors';
@@ -27,14 +26,14 @@ export const TOOLCHAINS: Programs[] = [
   NODE_RUNNERS,
   NODE_TOOLS,
   DENO,
-  abbreviating(PYTHON_MANAGERS),
-  abbreviating(PYTHON_TOOLS),
+  PYTHON_MANAGERS,
+  PYTHON_TOOLS,
   RUST,
   GO,
   INSPECTORS,
   JVM,
   DOTNET,
-  abbreviating(RUBY),
+  RUBY,
   PHP,
   APPLE,
   NATIVE,
@@ -42,4 +41,4 @@ export const TOOLCHAINS: Programs[] = [
   GENERAL,
   VERSION_MANAGERS,
   TASK_RUNNERS,
-].map((family) => toolchain(family));
+];

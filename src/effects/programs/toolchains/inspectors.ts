@@ -1,6 +1,8 @@
 /** Programs that look into binaries and source. */
+
 import { group, LOOKS } from '../outcomes';
 import type { Programs } from '../program';
+import { toolchain } from './family';
 import { builder, linter } from './kinds';
 import { code, output, outputFile, source } from './places';
 
@@ -9,7 +11,7 @@ const AST_GREP = linter('-U --update-all -i --interactive', {
   '-c --config --rule': code,
 });
 
-export const INSPECTORS: Programs = {
+export const INSPECTORS: Programs = toolchain({
   'nm objdump otool readelf size dwarfdump llvm-nm llvm-objdump llvm-readelf': {
     // `@file` holds more arguments, which an error would echo.
     operands: (call, word) => source(call, word.replace(/^@/, '')),
@@ -35,4 +37,4 @@ export const INSPECTORS: Programs = {
   'forge hardhat': group({
     'build compile test coverage fmt snapshot': builder({ '-o --out': output, '--root': 'folder' }),
   }),
-};
+});

@@ -5,6 +5,7 @@ import { unreadScript } from '../interpreters/sources';
 import { DEPLOYS, DROPS_DATA, LOOKS, RUNS_GIVEN_CODE } from '../outcomes';
 import type { Program, Programs } from '../program';
 import { newDependency, registry } from './dependencies';
+import { toolchain } from './family';
 import { builder, formatter, linter, PUBLISHES, RELEASE, taskRunner } from './kinds';
 import { code, output, outputFile, partOf, project, source } from './places';
 
@@ -45,7 +46,7 @@ const gradle = taskRunner(
   { flags: '-m --dry-run' },
 );
 
-export const JVM: Programs = {
+export const JVM: Programs = toolchain({
   'gradle gradlew gradlew.bat': {
     ...gradle,
     does: (call, args) =>
@@ -110,4 +111,4 @@ export const JVM: Programs = {
   'google-java-format': linter('-i -r --replace', {}, 'java'),
   'scalafmt ktfmt': formatter('--test --check -n --dry-run'),
   'detekt checkstyle': linter('--auto-correct', { '-i --input': source, '-o': outputFile }),
-};
+});

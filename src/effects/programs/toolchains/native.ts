@@ -6,6 +6,7 @@ import { unreadScript } from '../interpreters/sources';
 import { DEPLOYS, LOOKS } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
 import { newDependency } from './dependencies';
+import { toolchain } from './family';
 import { builder, formatter, linter, PUBLISH, runner, taskRunner } from './kinds';
 import { code, installsUnder, output, outputFile, partOf, project, source, worksIn } from './places';
 
@@ -66,7 +67,7 @@ function cmake(call: Call, args: Arguments): void {
   }
 }
 
-export const NATIVE: Programs = {
+export const NATIVE: Programs = toolchain({
   'cc c++ gcc g++ clang clang++ cpp gfortran nvcc emcc em++ tcc as ld nasm': compiler,
   'ccache sccache': runner('-s --show-stats -z --zero-stats'),
   cmake: {
@@ -170,4 +171,4 @@ export const NATIVE: Programs = {
       'version env targets zen': LOOKS,
     },
   },
-};
+});

@@ -4,6 +4,7 @@ import { when } from '../conditions';
 import { DROPS_DATA, LOOKS, SIGNS_IN } from '../outcomes';
 import type { Program, Programs } from '../program';
 import { listedBy, packageOf, registry } from './dependencies';
+import { toolchain } from './family';
 import {
   builder,
   CHANGE_REGISTRY,
@@ -43,7 +44,7 @@ const MIX_BUILD = builder({
   '-r --require': code,
 });
 
-export const OTHER_LANGUAGES: Programs = {
+export const OTHER_LANGUAGES: Programs = toolchain({
   'dart flutter': {
     flags: '-v --verbose --suppress-analytics',
     subcommands: {
@@ -93,4 +94,4 @@ export const OTHER_LANGUAGES: Programs = {
       upload: PUBLISH,
     },
   },
-};
+});

@@ -1,10 +1,12 @@
 /** Composer, and PHP's test runners and linters. */
+
 import type { Call } from '../../call';
 import { json, nearest, readTasks, textsAt } from '../../scripts/tasks/manifest';
 import { inTask, isNamed, withArguments } from '../../scripts/tasks/task';
 import { LOOKS } from '../outcomes';
 import type { Program, Programs } from '../program';
 import { listedBy, packageOf, registry } from './dependencies';
+import { toolchain } from './family';
 import {
   builder,
   CLEARS_CACHE,
@@ -58,7 +60,7 @@ function withEvents(events: string, rest: Program = {}): Program {
 const AUTOLOAD = 'pre-autoload-dump post-autoload-dump';
 const UPDATE = `pre-update-cmd post-update-cmd ${AUTOLOAD}`;
 
-export const PHP: Programs = {
+export const PHP: Programs = toolchain({
   'composer composer.phar': {
     flags: '-q --quiet -n --no-interaction -v -vv -vvv --ansi --no-scripts',
     options: { '-d --working-dir': 'folder' },
@@ -109,4 +111,4 @@ export const PHP: Programs = {
     subcommands: { 'fix process': formatter('--dry-run', {}, 'php'), check: linter() },
     does: formatter('--dry-run', {}, 'php').does,
   },
-};
+});

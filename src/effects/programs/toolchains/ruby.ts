@@ -1,7 +1,9 @@
 /** Bundler, RubyGems, Rake and Rails, and Ruby's test runners and linters. */
+
 import { DEPLOYS, DROPS_DATA, LOOKS, RUNS_GIVEN_CODE, SIGNS_IN } from '../outcomes';
 import type { Program, Programs } from '../program';
 import { listedBy, packageOf, registry } from './dependencies';
+import { abbreviatingToolchain } from './family';
 import {
   builder,
   CHANGE_REGISTRY,
@@ -39,7 +41,7 @@ const TASKS: [RegExp, Program][] = [
   [/^(credentials|secrets):(show|edit|diff|fetch)$/, { does: revealsToken }],
 ];
 
-export const RUBY: Programs = {
+export const RUBY: Programs = abbreviatingToolchain({
   'bundle bundler': {
     options: { '--gemfile': code, '--path': output },
     subcommands: {
@@ -97,4 +99,4 @@ export const RUBY: Programs = {
   ),
   'brakeman reek bundler-audit': linter('', { '-o --output': outputFile }),
   'cap kamal': { subcommands: { 'version help': LOOKS }, ...DEPLOYS },
-};
+});

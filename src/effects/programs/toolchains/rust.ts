@@ -142,7 +142,7 @@ const COMPONENTS = settings('list', {
   does: (call, args) => installsGlobally(call, `rustup ${args.subcommand[0]}`),
 });
 
-export const RUST: Programs = {
+export const RUST: Programs = toolchain({
   'cargo cross': (call) =>
     applyProgram(cargo, call.args[0]?.startsWith('+') ? withArgs(call, call.args.slice(1)) : call),
   'rustc rustdoc clippy-driver': {
@@ -184,4 +184,4 @@ export const RUST: Programs = {
     operands: source,
     options: { '--out-dir': output, '-o --output': outputFile },
   },
-};
+});

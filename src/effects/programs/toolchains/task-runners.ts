@@ -1,4 +1,5 @@
 /** The command lines of make, just, mise and Task. Their files are read in scripts/tasks. */
+
 import { parentOf } from '../../../model/paths';
 import { quote, TOKEN } from '../../../shell/text';
 import type { Call } from '../../call';
@@ -11,6 +12,7 @@ import { TASKFILES, Taskfile } from '../../scripts/tasks/taskfile';
 import { LOOKS } from '../outcomes';
 import type { Arguments, Program, Programs } from '../program';
 import { newDependency } from './dependencies';
+import { toolchain } from './family';
 import { builder, CLEARS_CACHE, GLOBAL_CONFIG, GLOBAL_INSTALL, revealsToken, settings, unlistedCommand } from './kinds';
 import { exists, installsUnder, isForeign, worksIn } from './places';
 
@@ -164,7 +166,7 @@ const mise: Program = {
   },
 };
 
-export const TASK_RUNNERS: Programs = {
+export const TASK_RUNNERS: Programs = toolchain({
   'make gmake mingw32-make': {
     style: 'getopt',
     flags: '-n --just-print --dry-run --recon -q --question -s --silent -k --keep-going -B --always-make -i -r -w',
@@ -201,4 +203,4 @@ export const TASK_RUNNERS: Programs = {
     },
     does: task,
   },
-};
+});

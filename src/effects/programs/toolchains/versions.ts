@@ -3,6 +3,7 @@
 import { ifGiven, ifOperands } from '../conditions';
 import { LOOKS } from '../outcomes';
 import type { Programs } from '../program';
+import { toolchain } from './family';
 import { builder, GLOBAL_CONFIG, GLOBAL_INSTALL, runner } from './kinds';
 
 const QUERIES =
@@ -21,7 +22,7 @@ const COMMANDS: Programs = {
   plugin: { subcommands: { list: LOOKS, 'add remove update': GLOBAL_INSTALL } },
 };
 
-export const VERSION_MANAGERS: Programs = {
+export const VERSION_MANAGERS: Programs = toolchain({
   'pyenv rbenv nodenv goenv jenv asdf fnm sdk rvm': {
     subcommands: { ...COMMANDS, exec: runner('', { '--using': 'text' }) },
   },
@@ -48,4 +49,4 @@ export const VERSION_MANAGERS: Programs = {
       dart: (call) => call.run(['dart', ...call.args]),
     },
   },
-};
+});

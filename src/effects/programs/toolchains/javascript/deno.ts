@@ -9,6 +9,7 @@ import { ifGiven } from '../../conditions';
 import { LOOKS } from '../../outcomes';
 import type { Arguments, Program, Programs } from '../../program';
 import { isAddress, isDeclared, listedBy } from '../dependencies';
+import { toolchain } from '../family';
 import { builder, formatter, GLOBAL_INSTALL, linter, PUBLISH } from '../kinds';
 import { code, output, outputFile, worksIn } from '../places';
 import { needsPackage, runPackage } from './packages';
@@ -45,7 +46,7 @@ function runTask(call: Call, name: string, args: string[]): void {
 const RUN: Program = { optionsFirst: true, does: run };
 const PERMISSIONS = 'read write net env run sys ffi import all scripts'.replace(/\w+/g, '--allow-$& --deny-$&');
 
-export const DENO: Programs = {
+export const DENO: Programs = toolchain({
   deno: {
     ...RUN,
     flags: `${PERMISSIONS} -A -R -W -N -E -S -q --quiet --watch --check --unstable --unstable-kv --env-file --env -r --reload --frozen`,
@@ -78,4 +79,4 @@ export const DENO: Programs = {
       publish: PUBLISH,
     },
   },
-};
+});

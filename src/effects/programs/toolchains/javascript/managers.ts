@@ -1,4 +1,5 @@
 /** npm, pnpm, yarn and bun: what each has beyond the commands that they share. */
+
 import type { Stream } from '../../../../shell/text';
 import type { Call } from '../../../call';
 import { selectPackages } from '../../../scripts/tasks/package-json';
@@ -6,6 +7,7 @@ import { withArguments } from '../../../scripts/tasks/task';
 import { LOOKS, SIGNS_IN } from '../../outcomes';
 import type { Arguments, Program, Programs } from '../../program';
 import { newDependency } from '../dependencies';
+import { toolchain } from '../family';
 import { builder, GLOBAL_INSTALL, PUBLISH, settings } from '../kinds';
 import { code, exists, output, outputFile, source, worksIn } from '../places';
 import {
@@ -187,7 +189,7 @@ const bun: Program = {
   },
 };
 
-export const NODE_MANAGERS: Programs = {
+export const NODE_MANAGERS: Programs = toolchain({
   npm,
   pnpm,
   'yarn yarnpkg': yarn,
@@ -205,4 +207,4 @@ export const NODE_MANAGERS: Programs = {
     does: (call, { operands: [manager, ...args] }) =>
       manager === undefined ? undefined : call.run([manager.replace(/@.*/, ''), ...args]),
   },
-};
+});

@@ -15,6 +15,7 @@ import { inTask, isNamed, matchingPaths, withArguments } from '../../../scripts/
 import { LOOKS } from '../../outcomes';
 import type { Arguments, Program, Programs } from '../../program';
 import { withAssignments } from '../../shells/wrappers';
+import { toolchain } from '../family';
 import { builder, PUBLISH, RELEASE, runner } from '../kinds';
 import { code, fixedPart, freshOutput, output, project, worksIn } from '../places';
 import { needsPackage } from './packages';
@@ -114,7 +115,7 @@ const COVERAGE = runner('--all --check-coverage --clean --100 --per-file', {
   '--temp-directory --temp-dir': freshOutput,
 });
 
-export const NODE_RUNNERS: Programs = {
+export const NODE_RUNNERS: Programs = toolchain({
   'cross-env': (call) => withAssignments(call.args, (command, env) => call.run(command, { env })),
   'cross-env-shell': (call) => withAssignments(call.args, (command, env) => call.shell(command.join(' '), { env })),
   'dotenv env-cmd': {
@@ -242,4 +243,4 @@ export const NODE_RUNNERS: Programs = {
       version: RELEASE,
     },
   },
-};
+});

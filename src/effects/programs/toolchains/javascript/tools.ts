@@ -2,6 +2,7 @@
 
 import { DEPLOYS, LOOKS, SIGNS_IN } from '../../outcomes';
 import type { Program, Programs } from '../../program';
+import { toolchain } from '../family';
 import {
   builder,
   CHANGE_REGISTRY,
@@ -56,7 +57,7 @@ const SERVES: Program = {
   options: { '-p --port -l --listen -a --host -c': 'text' },
 };
 
-export const NODE_TOOLS: Programs = {
+export const NODE_TOOLS: Programs = toolchain({
   'tsc tsgo vue-tsc tspc': builder(
     {
       '-p --project': project,
@@ -234,4 +235,4 @@ export const NODE_TOOLS: Programs = {
     },
   },
   jsr: { subcommands: { publish: PUBLISH, 'add install i': ADD_PACKAGES } },
-};
+});

@@ -8,6 +8,7 @@ import { LOOKS, SIGNS_IN } from '../../outcomes';
 import type { Arguments, Program, Programs } from '../../program';
 import { commandName } from '../../reports';
 import { isAddress, newDependency, registry } from '../dependencies';
+import { abbreviatingToolchain } from '../family';
 import {
   builder,
   CLEARS_CACHE,
@@ -167,7 +168,7 @@ const CONDA_CHANGE: Program = {
   does: changesCondaEnvironment,
 };
 
-export const PYTHON_MANAGERS: Programs = {
+export const PYTHON_MANAGERS: Programs = abbreviatingToolchain({
   'pip pip3': {
     style: 'getopt',
     flags: QUIET_FLAGS,
@@ -263,4 +264,4 @@ export const PYTHON_MANAGERS: Programs = {
   twine: { subcommands: { check: LOOKS, 'upload register': PUBLISH } },
   'flit maturin': { subcommands: { 'build develop install sdist': BUILD, 'publish upload': PUBLISH } },
   'build pyproject-build': BUILD,
-};
+});

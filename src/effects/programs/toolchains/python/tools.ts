@@ -3,6 +3,7 @@
 import type { Call } from '../../../call';
 import { DROPS_DATA, LOOKS } from '../../outcomes';
 import type { Program, Programs } from '../../program';
+import { abbreviatingToolchain } from '../family';
 import { builder, formatter, linter, type Options, unlistedCommand } from '../kinds';
 import { code, freshOutput, output, outputFile, partOf, project, source, worksIn } from '../places';
 
@@ -28,7 +29,7 @@ function runsPython(call: Call, words: string[]): void {
 
 const NOTEBOOKS: Program = builder({ '--output': outputFile, '--output-dir': output, '--to': 'text' });
 
-export const PYTHON_TOOLS: Programs = {
+export const PYTHON_TOOLS: Programs = abbreviatingToolchain({
   'pytest py.test ptw': builder({
     '-k -m -n -W --tb --maxfail --cov --deselect --ignore --ignore-glob --durations --timeout -r': 'text',
     '-c --config-file --rootdir --confcutdir -p --cov-config': code,
@@ -112,4 +113,4 @@ export const PYTHON_TOOLS: Programs = {
     { operands: [code, output, source] },
   ),
   'sphinx-apidoc pdoc': builder({ '-o --output-directory': output }, { operands: project }),
-};
+});
