@@ -15,15 +15,16 @@ __scopegate_call() {
 }
 
 __scopegate_ask_windows() {
-  local file version port ours theirs proof tried=
+  local file version port ours theirs proof pairs tried=
   # Any window will do, as it passes a request on to the right one.
   for file in "$__scopegate_home/windows/${SCOPEGATE_WINDOW:-none}" "$__scopegate_home"/windows/*; do
     [[ $file != "$tried" ]] || continue
     tried=${tried:-$file}
     __scopegate_connect_to "$file" || continue
     builtin printf 'scopegate 1 %s\0' "$ours" >&9
+    __scopegate_gather "$1"
     builtin read -r -d '' -t 5 -u 9 proof && [[ $proof == "$theirs" ]] || continue
-    __scopegate_request "$@" >&9
+    __scopegate_send "$@" >&9
     __scopegate_window=$file
     __scopegate_receive "${__scopegate_silence-}"
     return
@@ -53,10 +54,20 @@ __scopegate_report_exit() {
   } 2>/dev/null 9</dev/null || (__scopegate_call exit "$1" "$2") </dev/null >/dev/null 2>&1 || true
 }
 
-# In one write, since a second would wait for the first to be acknowledged.
 __scopegate_request() {
-  local pairs=("SCOPEGATE_WINDOW=${SCOPEGATE_WINDOW-}" "SCOPEGATE_TERMINAL=${SCOPEGATE_TERMINAL-}")
+  local pairs
+  __scopegate_gather "$1"
+  __scopegate_send "$@"
+}
+
+# Sets `pairs` to the variables that go with a request of this kind.
+__scopegate_gather() {
+  pairs=("SCOPEGATE_WINDOW=${SCOPEGATE_WINDOW-}" "SCOPEGATE_TERMINAL=${SCOPEGATE_TERMINAL-}")
   [[ $1 == exit ]] || __scopegate_read_environment "$1"
+}
+
+# In one write, since a second would wait for the first to be acknowledged.
+__scopegate_send() {
   builtin printf '%s\0' ${__scopegate_greeting:+"$__scopegate_greeting"} "$1" "$__scopegate_agent" "${__scopegate_pid:-$$}" \
     "${__scopegate_parent:-$PPID}" "$PWD" "$2" "$3" "${pairs[@]}" ''
 }

@@ -68,7 +68,8 @@ export class Gate {
 
   async hold(session: Session, variables: Environment, attempt: Attempt): Promise<Outcome> {
     const giveUp = new AbortController();
-    const abort = (): void => giveUp.abort();
+    // Given no reason, Node makes an exception, which takes as long as a record.
+    const abort = (): void => giveUp.abort('gone');
     if (attempt.gone.aborted) abort();
     attempt.gone.addEventListener('abort', abort);
     let timer: NodeJS.Timeout | undefined;
@@ -133,7 +134,8 @@ export class Gate {
   }
 
   recording(session: Session): Recording {
-    return new Recording(session, this.options.run, this.options.onError);
+    const { window, run, onError } = this.options;
+    return new Recording(session, window !== undefined, run, onError);
   }
 
   private async pass(session: Session, variables: Environment, attempt: Attempt): Promise<Outcome> {

@@ -17,10 +17,11 @@ export class Recording {
 
   constructor(
     { id, agent, scope }: Session,
+    inWindow: boolean,
     private readonly run: JobRunner,
     private readonly onError: (error: unknown) => void,
   ) {
-    this.book = { stateFolder: scope.stateFolder, session: { id, agent, roots: scope.roots } };
+    this.book = { stateFolder: scope.stateFolder, session: { id, agent, roots: scope.roots }, inWindow };
   }
 
   /** Events keep their order, whether or not this is awaited. */

@@ -67,12 +67,15 @@ export class SessionLog {
     return this.write(toStored(report), id);
   }
 
-  /** Call it just before release. If it returns a problem, the action must not go ahead unasked. */
-  async snapshot(action: string, effects: Effect[]): Promise<string | undefined> {
+  /**
+   * Call it just before release. If it returns a problem, the action must not go ahead unasked. A process that will be
+   * gone when the action ends has no use for a listing.
+   */
+  async snapshot(action: string, effects: Effect[], staysOpen = true): Promise<string | undefined> {
     try {
       const { targets, problem } = await takeSnapshot(effects, this.blobs, this.authorship);
       if (targets.length > 0) this.write({ type: 'snapshot', of: action, targets });
-      if (effects.some(mayChangeMore)) {
+      if (staysOpen && effects.some(mayChangeMore)) {
         listings.set(action, await listWorkspace(this.session.roots));
         for (const oldest of listings.keys()) if (listings.size > MOST_LISTINGS) listings.delete(oldest);
       }

@@ -91,7 +91,7 @@ function serve(socket: Socket, { clientToken, windowToken }: Omit<Address, 'port
   socket.on('error', () => socket.destroy());
   socket.on('close', () => {
     clearTimeout(timer);
-    gone.abort();
+    gone.abort('gone');
   });
 }
 
