@@ -15,7 +15,7 @@ import { UndoBox } from './undo';
 interface Props {
   summary: SessionSummary;
   state: PanelState;
-  /** What to show until the timeline has been asked for. */
+  /** The timeline, if it came with the list of sessions. It goes when history changes. */
   ready: Timeline | undefined;
 }
 
@@ -73,7 +73,10 @@ function Contents({ summary, state, ready, live }: Props & { live: LiveSession |
   const { id, roots, changedFiles, counting } = summary;
   const [limit, setLimit] = useState(ROWS_AT_ONCE);
   const [undoing, setUndoing] = useState(false);
-  const timeline = useAnswer(() => call('timeline', id, limit), [id, limit, counting], true) ?? ready;
+  const [first] = useState(ready);
+  const isAtHand = ready !== undefined && ready === first && limit === ROWS_AT_ONCE;
+  const ask = async (): Promise<Timeline | undefined> => (isAtHand ? undefined : call('timeline', id, limit));
+  const timeline = useAnswer(ask, [id, limit, counting, isAtHand], true) ?? first;
   const files = timeline?.files ?? [];
   const filesLabel = (
     <>
