@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { writeFiles } from '../../scripts/editor/profile.mjs';
 import { test } from '../support/editor/editor';
+import { HookedAgent } from '../support/editor/hooked-agent';
 import type { Window } from '../support/editor/window';
 
 const ANSWER_KEY = 'ControlOrMeta+Alt+Shift+A';
@@ -129,6 +130,18 @@ test('parallel questions queue, and one whose terminal closes is withdrawn', asy
   await window.command('workbench.action.terminal.kill');
   await expect.poll(() => window.questions()).toBe(0);
   expect(existsSync(join(editor.outside, 'queued-2'))).toBe(false);
+});
+
+test('each queued question gets its notification, however fast they are denied', async ({ editor, window }) => {
+  const agent = new HookedAgent(editor);
+  const names = [...'abcdefg'].map((letter) => `hasty-${letter}`);
+  const calls = [];
+  for (const name of names) {
+    calls.push(agent.run(`touch ../other/${name}`));
+    await expect.poll(() => window.questions()).toBe(calls.length);
+  }
+  for (const name of names) await window.toast(name).getByRole('button', { name: 'Deny' }).dispatchEvent('click');
+  expect(await Promise.all(calls)).toEqual(names.map(() => false));
 });
 
 test('a change between question and release asks again, and says what differs', async ({ editor, window }) => {

@@ -10,10 +10,13 @@ import { summary } from './wording';
 const ON_SHOW_MS = 12_000;
 /** A click sooner than this was meant for whatever was there before, such as the second half of a double click. */
 const TOO_SOON_MS = 400;
+/** The editor takes a fourth notification within 800 ms for spam, and does not show it. */
+const APART_MS = 400;
 
 export class Toasts implements vscode.Disposable {
   private readonly announced = new Set<string>();
   private onShow?: { id: string; timer: NodeJS.Timeout };
+  private resting?: NodeJS.Timeout;
   private readonly stopListening: () => void;
 
   constructor(
@@ -26,6 +29,7 @@ export class Toasts implements vscode.Disposable {
 
   dispose(): void {
     this.stopListening();
+    clearTimeout(this.resting);
     this.vacate();
   }
 
@@ -40,7 +44,7 @@ export class Toasts implements vscode.Disposable {
       return;
     }
     const [next, ...later] = questions.filter(({ id }) => !this.announced.has(id));
-    if (next && !this.onShow) this.show(next, later.length).catch(this.log.tell);
+    if (next && !this.onShow && !this.resting) this.show(next, later.length).catch(this.log.tell);
   }
 
   private vacate(): void {
@@ -69,6 +73,10 @@ export class Toasts implements vscode.Disposable {
       this.update();
     }, ON_SHOW_MS);
     this.onShow = { id: question.id, timer };
+    this.resting = setTimeout(() => {
+      this.resting = undefined;
+      this.update();
+    }, APART_MS);
 
     const pressed = await vscode.window.showWarningMessage(summary(question, othersWaiting), ...Object.keys(buttons));
     if (this.onShow?.timer === timer) this.vacate();
