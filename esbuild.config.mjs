@@ -31,6 +31,11 @@ const forNode = {
   logLevel: 'warning',
 };
 
+async function importSource(file) {
+  const { outputFiles } = await build({ ...forNode, entryPoints: [file], format: 'esm', write: false });
+  return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+}
+
 await ship({ ...forNode, entryPoints: { cli: 'src/cli/entry.ts' }, banner: { js: '#!/usr/bin/env node' } });
 await ship({
   ...forNode,
@@ -72,11 +77,10 @@ await ship({
 await writeFile('THIRD-PARTY-NOTICES.md', noticesFor(metafiles));
 
 // The JSON schema of rules files comes from their zod schema.
-const { outputFiles } = await build({
-  ...forNode,
-  entryPoints: ['src/host/rules/schema.ts'],
-  format: 'esm',
-  write: false,
-});
-const { rulesJsonSchema } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+const { rulesJsonSchema } = await importSource('src/host/rules/schema.ts');
 await writeFile('dist/scopegate.schema.json', `${JSON.stringify(rulesJsonSchema(), null, 2)}\n`);
+
+const { shellTable, powerShellTable, refusalTable } = await importSource('src/agents/shell-table.ts');
+await writeFile('dist/agents.sh', shellTable());
+await writeFile('dist/agents.txt', powerShellTable());
+await writeFile('dist/refusals.sh', refusalTable());

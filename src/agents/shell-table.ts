@@ -1,4 +1,4 @@
-/** Writes out, as shell functions, what the shims and the launcher must know of agents when no Node is running. */
+/** What the shims and the launcher must know of agents when no Node is running. The build writes it out. */
 import type { Agent, Output } from './agent';
 import { AGENTS } from './index';
 import { quote } from './quoting';
@@ -8,7 +8,7 @@ const UNCHECKED =
 
 export function shellTable(): string {
   return [
-    '# Written by Scopegate at each start.',
+    '# Scopegate replaces this file at each start.',
     `__scopegate_unreachable=${quote(UNCHECKED)}`,
     '__scopegate_each_agent() {',
     ...AGENTS.flatMap(markerLine),
@@ -19,7 +19,7 @@ export function shellTable(): string {
 /** Apart from the other table, which every shell reads. */
 export function refusalTable(): string {
   return [
-    '# Written by Scopegate at each start.',
+    '# Scopegate replaces this file at each start.',
     '__scopegate_refuse_hook() {',
     '  case $1:$2 in',
     ...AGENTS.flatMap(refusalLines),

@@ -7,7 +7,6 @@ import { accessSync, constants, existsSync, readFileSync, rmSync, symlinkSync } 
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { quote } from '../agents/quoting';
-import { powerShellTable, refusalTable, shellTable } from '../agents/shell-table';
 import { causeOf, codeOf, unlessMissing } from '../host/errors';
 import { type Environment, homeFolder, portablePath, stateFolder as stateFolderOf } from '../host/scope';
 import { filesIn, keyOf, makeOwnFolder, OWNER_FILE, replaceFile } from '../host/state-file';
@@ -22,8 +21,11 @@ const PROGRAMS: [from: string, to: string][] = [
   ['dist/run.cjs', 'bin/run.cjs'],
   ['dist/commands.cjs', 'bin/commands.cjs'],
   ['dist/cli.js', 'bin/scopegate.cjs'],
+  ['dist/refusals.sh', 'shims/refusals.sh'],
 ];
 const SHIMS: typeof PROGRAMS = [
+  ['dist/agents.sh', 'shims/agents.sh'],
+  ['dist/agents.txt', 'shims/agents.txt'],
   ['shims/channel.bash', 'shims/channel.bash'],
   ['shims/channel.zsh', 'shims/channel.zsh'],
   ['shims/channel.sh', 'shims/channel.sh'],
@@ -64,8 +66,6 @@ export function cannotWrite(stateFolder: string, error: unknown): Error {
 export function installShims(stateFolder: string, packageRoot: string, env: Environment): void {
   for (const folder of [REPORTS, MARKS, 'sessions', 'windows']) makeOwnFolder(join(stateFolder, folder));
   put(join(stateFolder, recordOf(packageRoot)), `${withoutVersion(packageRoot)}\n`);
-  put(join(stateFolder, 'shims/agents.sh'), shellTable());
-  put(join(stateFolder, 'shims/agents.txt'), powerShellTable());
   for (const [from, to] of SHIMS) put(join(stateFolder, to), readFileSync(join(packageRoot, from)));
   if (process.platform !== 'win32') linkZshFiles(stateFolder, env);
 }
@@ -73,7 +73,6 @@ export function installShims(stateFolder: string, packageRoot: string, env: Envi
 /** What hooks and shims start. It takes megabytes, so the editor gets a turn between files. */
 export async function installPrograms(stateFolder: string, packageRoot: string): Promise<void> {
   for (const [from, to] of PROGRAMS) put(join(stateFolder, to), await readFile(join(packageRoot, from)));
-  put(join(stateFolder, 'shims/refusals.sh'), refusalTable());
   put(join(stateFolder, 'bin/scopegate'), posixCommand(stateFolder), PROGRAM);
   if (process.platform === 'win32') put(join(stateFolder, 'bin/scopegate.cmd'), windowsCommand());
   put(join(stateFolder, 'bin/scopegate-hook'), launcher(packageRoot), PROGRAM);
