@@ -2,10 +2,12 @@
  * Where the editor starts the extension. Activation does only what must precede any shell that another extension starts.
  * The rest follows in short turns. It returns no API, so another extension gets no handle on the gate.
  */
+import { once } from 'node:events';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
 import * as vscode from 'vscode';
-import { loadPrecompiled } from '../host/precompiled';
+import { type Bytecode, loadPrecompiled, savedBytecode } from '../host/precompiled';
 import type { Running, Start } from './extension';
 import { injectShims } from './shims';
 
@@ -28,7 +30,17 @@ export async function deactivate(): Promise<void> {
 
 async function startSoon(start: Start): Promise<Running> {
   await nextTurn();
-  const extension = loadPrecompiled<typeof import('./extension')>(join(__dirname, 'editor.cjs'));
+  const bundle = join(__dirname, 'editor.cjs');
+  const bytecode = savedBytecode(bundle) ?? (await compileInThread(bundle).catch(() => undefined));
+  const extension = loadPrecompiled<typeof import('./extension')>(bundle, bytecode);
   await nextTurn();
   return extension.start(start);
+}
+
+async function compileInThread(bundle: string): Promise<Bytecode> {
+  const [data] = await once(
+    new Worker(join(__dirname, 'compiler.js'), { workerData: bundle, execArgv: [] }),
+    'message',
+  );
+  return { data, runs: 0 };
 }

@@ -9,28 +9,45 @@ import { attempt } from './errors';
 /** V8 compiles a function when it is first called, so the first runs each add to what is kept. */
 const LEARNING_RUNS = 12;
 
-/** The bytecode lies beside the bundle, so only whoever can change the one can change the other. */
-export function loadPrecompiled<Exports>(bundle: string): Exports {
-  const cache = `${bundle}.cache`;
-  const { ctimeMs, size } = statSync(bundle);
-  // V8 checks its own version, but of the source only the length.
-  const stamp = Buffer.from(`${ctimeMs}\n`);
-  const stored = attempt(() => readFileSync(cache));
-  const cachedData = stored?.subarray(0, stamp.length).equals(stamp) ? stored.subarray(stamp.length + 1) : undefined;
-  const script = new Script(asFunction(bundle, size), { filename: bundle, cachedData });
-  const runs = cachedData && !script.cachedDataRejected ? (stored?.[stamp.length] ?? 0) : 0;
+export interface Bytecode {
+  data: Uint8Array;
+  /** How many runs have added to it. */
+  runs: number;
+}
+
+export function loadPrecompiled<Exports>(bundle: string, bytecode = savedBytecode(bundle)): Exports {
+  const stamp = stampOf(bundle);
+  const script = compile(bundle, bytecode?.data);
+  const runs = bytecode && !script.cachedDataRejected ? bytecode.runs : 0;
   if (runs < LEARNING_RUNS) {
     process.once('exit', () =>
       attempt(() => {
-        const content = Buffer.concat([stamp, Buffer.of(runs + 1), script.createCachedData()]);
-        writeFileSync(`${cache}.${process.pid}`, content, { mode: 0o600 });
-        renameSync(`${cache}.${process.pid}`, cache);
+        const draft = `${bundle}.cache.${process.pid}`;
+        writeFileSync(draft, Buffer.concat([stamp, Buffer.of(runs + 1), script.createCachedData()]), { mode: 0o600 });
+        renameSync(draft, `${bundle}.cache`);
       }),
     );
   }
   const module = { exports: {} as Exports };
   script.runInThisContext()(module, requireFor(bundle), bundle, dirname(bundle));
   return module.exports;
+}
+
+/** It lies beside the bundle, so only whoever can change the one can change the other. */
+export function savedBytecode(bundle: string): Bytecode | undefined {
+  const stamp = stampOf(bundle);
+  const stored = attempt(() => readFileSync(`${bundle}.cache`));
+  if (!stored?.subarray(0, stamp.length).equals(stamp)) return undefined;
+  return { data: stored.subarray(stamp.length + 1), runs: stored[stamp.length] ?? 0 };
+}
+
+export function compile(bundle: string, cachedData?: Uint8Array): Script {
+  return new Script(asFunction(bundle), { filename: bundle, cachedData });
+}
+
+/** Of the source, V8 checks only the length. */
+function stampOf(bundle: string): Buffer {
+  return Buffer.from(`${statSync(bundle).ctimeMs} ${process.versions.v8}\n`);
 }
 
 /** Each of a bundle's files asks again, and the editor makes every such call slow. */
@@ -41,7 +58,8 @@ function requireFor(bundle: string): (name: string) => unknown {
 }
 
 /** Copying megabytes of text, or decoding them as UTF-8, takes longer than a verdict. */
-function asFunction(bundle: string, size: number): string {
+function asFunction(bundle: string): string {
+  const { size } = statSync(bundle);
   const [head, tail] = ['(function (module, require, __filename, __dirname) {', '\n})'];
   const bytes = Buffer.allocUnsafe(head.length + size + tail.length);
   const descriptor = openSync(bundle, 'r');
