@@ -119,8 +119,8 @@ __scopegate_refuse() {
   builtin trap '' INT QUIT
   if builtin declare -F __vsc_command_output_start; then
     __vsc_current_command=$text
-    # In one write. Between two, the editor would read the command from the screen instead.
-    builtin printf %s "$(__vsc_command_output_start)" >&2
+    local marks=$(__vsc_command_output_start)
+    builtin printf %s "${marks%$'\e]633;C\a'}$__scopegate_output_mark" >&2
   else
     builtin printf '\e]633;C\a' >&2
   fi

@@ -92,11 +92,13 @@ function Stop-Refused([int]$Code, [string]$Reason) {
     $queue = Get-TypedAhead
     while ($queue.Count) { $dropped += $queue.Dequeue().KeyChar }
   } catch { }
+  # Twice, as in terminal.sh.
+  $start = "$Escape]633;C;$Bell$Escape]633;C$Bell"
   $end = "$Escape]633;D;$Code$Bell"
   [Console]::Write(($Reason.TrimEnd() -replace '\n', "`r`n") + "`r`n$end")
   if (-not $dropped.Trim()) { return }
-  # Even with its nonce, the editor sometimes reads a command from the screen instead. So the lines are shown too.
+  # Without its nonce, the editor reads a command from the screen. So the lines are shown too.
   $shown = $dropped.Trim() -replace '[^\P{Cc}\r\n\t]' -replace '[\r\n]+', "`r`n"
   $dropped = $dropped.Replace('\', '\\') -replace ';', '\x3b' -replace '[\r\n]', '\x0a' -replace '\t', '\x09' -replace '\p{Cc}'
-  [Console]::Write("$Escape]633;A$Bell$Escape]633;B$Bell$shown`r`n$Escape]633;E;$dropped;$($global:__VSCodeState.Nonce)$Bell$Escape]633;C$Bell$end")
+  [Console]::Write("$Escape]633;A$Bell$Escape]633;B$Bell$shown`r`n$Escape]633;E;$dropped;$($global:__VSCodeState.Nonce)$Bell$start$end")
 }

@@ -1,5 +1,9 @@
 # What the terminals of bash, zsh and fish share. Whoever sources this has sourced owner.sh.
 
+# The mark that starts a command's output, to follow the command's text in one write. The editor cuts its input before
+# the usual mark, and if it is busy it then reads the command from the screen instead. It does not cut before the first.
+__scopegate_output_mark=$'\e]633;C;\a\e]633;C\a'
+
 # Call once in an interactive shell, before it starts anything.
 __scopegate_open_terminal() {
   __scopegate_find_agent ''
@@ -44,7 +48,7 @@ __scopegate_end_refused() {
   text=${text//$'\n'/"$slash"x0a}
   text=${text//$'\t'/"$slash"x09}
   dropped=${dropped%$'\n'}
-  # Even with its nonce, the editor sometimes reads a command from the screen instead. So the lines are shown too.
-  builtin printf '\e]633;A\a\e]633;B\a%s\n\e]633;E;%s;%s\a\e]633;C\a\e]633;D;%s\a' \
-    "${dropped//[^[:print:]$'\n\t']/}" "${text//[[:cntrl:]]/}" "${__vsc_nonce-}" "$1" >&2
+  # Without its nonce, the editor reads a command from the screen. So the lines are shown too.
+  builtin printf '\e]633;A\a\e]633;B\a%s\n\e]633;E;%s;%s\a%s\e]633;D;%s\a' \
+    "${dropped//[^[:print:]$'\n\t']/}" "${text//[[:cntrl:]]/}" "${__vsc_nonce-}" "$__scopegate_output_mark" "$1" >&2
 }

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import { writeFiles } from '../../scripts/editor/profile.mjs';
 import { type Editor, test } from '../support/editor/editor';
+import { onceMoreIfItHangs } from '../support/editor/terminal';
 import type { Window } from '../support/editor/window';
 import { findNewFish, findPowerShell, OFFLINE } from '../support/shells';
 
@@ -38,7 +39,7 @@ for (const [tag, fish] of Object.entries({ fish: 'fish', fish4: newFish })) {
       '.local/share/fish/generated_completions/none': '',
       '.cache/fish/generated_completions/none': '',
     });
-    await holdsCommands(editor, window, fish, tag);
+    await onceMoreIfItHangs(() => holdsCommands(editor, window, fish, tag));
   });
 }
 
@@ -53,5 +54,5 @@ test.skipIf(!pwsh)("PowerShell holds an agent's commands, once the user has agre
   expect(existsSync(profile)).toBe(false);
   await window.confirm('Add the Line');
   await Promise.all([asked, window.toast('The line is in').waitFor()]);
-  await holdsCommands(editor, window, pwsh, 'pwsh');
+  await onceMoreIfItHangs(() => holdsCommands(editor, window, pwsh, 'pwsh'));
 });

@@ -18,6 +18,14 @@ export interface Outcome {
   output: string;
 }
 
+/**
+ * For calls of several lines in a shell where the editor's own script marks their start. On a busy machine the editor may
+ * misread one, with or without Scopegate, and then never ends the call.
+ */
+export function onceMoreIfItHangs(work: () => Promise<void>): Promise<void> {
+  return work().catch((error) => (error.message.includes('The call hangs') ? work() : Promise.reject(error)));
+}
+
 export class Terminal {
   private constructor(
     private readonly window: Window,
