@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import * as vscode from 'vscode';
-import { type Bytecode, loadPrecompiled, savedBytecode } from '../host/precompiled';
+import { loadPrecompiled, savedBytecode } from '../host/precompiled';
 import type { Running, Start } from './extension';
 import { injectShims } from './shims';
 
@@ -31,16 +31,17 @@ export async function deactivate(): Promise<void> {
 async function startSoon(start: Start): Promise<Running> {
   await nextTurn();
   const bundle = join(__dirname, 'editor.cjs');
-  const bytecode = savedBytecode(bundle) ?? (await compileInThread(bundle).catch(() => undefined));
+  const bytecode = savedBytecode(bundle);
+  bytecode.data ??= await compileInThread(bundle).catch(() => undefined);
   const extension = loadPrecompiled<typeof import('./extension')>(bundle, bytecode);
   await nextTurn();
   return extension.start(start);
 }
 
-async function compileInThread(bundle: string): Promise<Bytecode> {
+async function compileInThread(bundle: string): Promise<Uint8Array> {
   const [data] = await once(
     new Worker(join(__dirname, 'compiler.js'), { workerData: bundle, execArgv: [] }),
     'message',
   );
-  return { data, runs: 0 };
+  return data;
 }

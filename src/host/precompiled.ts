@@ -9,16 +9,19 @@ import { attempt } from './errors';
 /** V8 compiles a function when it is first called, so the first runs each add to what is kept. */
 const LEARNING_RUNS = 12;
 
-export interface Bytecode {
-  data: Uint8Array;
+interface Bytecode {
+  /** Names the bundle as it is now. Of the source, V8 checks only the length. */
+  stamp: Buffer;
+  /** Missing if none was saved under that stamp. */
+  data?: Uint8Array;
   /** How many runs have added to it. */
   runs: number;
 }
 
 export function loadPrecompiled<Exports>(bundle: string, bytecode = savedBytecode(bundle)): Exports {
-  const stamp = stampOf(bundle);
-  const script = compile(bundle, bytecode?.data);
-  const runs = bytecode && !script.cachedDataRejected ? bytecode.runs : 0;
+  const { stamp, data } = bytecode;
+  const script = compile(bundle, data);
+  const runs = script.cachedDataRejected ? 0 : bytecode.runs;
   if (runs < LEARNING_RUNS) {
     process.once('exit', () =>
       attempt(() => {
@@ -34,20 +37,15 @@ export function loadPrecompiled<Exports>(bundle: string, bytecode = savedBytecod
 }
 
 /** It lies beside the bundle, so only whoever can change the one can change the other. */
-export function savedBytecode(bundle: string): Bytecode | undefined {
-  const stamp = stampOf(bundle);
+export function savedBytecode(bundle: string): Bytecode {
+  const stamp = Buffer.from(`${statSync(bundle).ctimeMs} ${process.versions.v8}\n`);
   const stored = attempt(() => readFileSync(`${bundle}.cache`));
-  if (!stored?.subarray(0, stamp.length).equals(stamp)) return undefined;
-  return { data: stored.subarray(stamp.length + 1), runs: stored[stamp.length] ?? 0 };
+  if (!stored?.subarray(0, stamp.length).equals(stamp)) return { stamp, runs: 0 };
+  return { stamp, data: stored.subarray(stamp.length + 1), runs: stored[stamp.length] ?? 0 };
 }
 
 export function compile(bundle: string, cachedData?: Uint8Array): Script {
   return new Script(asFunction(bundle), { filename: bundle, cachedData });
-}
-
-/** Of the source, V8 checks only the length. */
-function stampOf(bundle: string): Buffer {
-  return Buffer.from(`${statSync(bundle).ctimeMs} ${process.versions.v8}\n`);
 }
 
 /** Each of a bundle's files asks again, and the editor makes every such call slow. */
