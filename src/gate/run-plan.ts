@@ -4,7 +4,7 @@ import { createFacts } from '../host/facts';
 import { type Environment, scopeFor } from '../host/scope';
 import type { Scope } from '../model/scope';
 import { Grants } from './grants';
-import { repositoriesOf, type Session, Sessions } from './sessions';
+import { RUN_AGENT, repositoriesOf, type Session, Sessions } from './sessions';
 import { Settings } from './settings';
 
 export interface RunOrder {
@@ -27,8 +27,6 @@ export interface PlannedRun {
   scope: Scope;
   plan: Plan;
 }
-
-export const RUN_AGENT = { agent: 'run', name: 'scopegate run' };
 
 export function planRun({ owner, program, cwd, env, variables, untrusted }: RunCase): PlannedRun {
   const sessions = new Sessions(env, () => {});

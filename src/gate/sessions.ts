@@ -16,6 +16,9 @@ const HOUR = 3_600_000;
 const IDLE_LIMIT = 12 * HOUR;
 const KEPT_FOR = 30 * 24 * HOUR;
 
+/** Stands for the agent of a confined run that no agent started. */
+export const RUN_AGENT = { agent: 'run', name: 'scopegate run' };
+
 /** Who is acting, as the channel knows it. */
 export interface Caller {
   /** Unique across agents. */

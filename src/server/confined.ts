@@ -3,8 +3,7 @@
 import { type Output, SILENCE } from '../agents/agent';
 import { quote } from '../agents/quoting';
 import { reasonFor } from '../gate/reasons';
-import { RUN_AGENT } from '../gate/run-plan';
-import type { Session } from '../gate/sessions';
+import { RUN_AGENT, type Session } from '../gate/sessions';
 import { causeOf } from '../host/errors';
 import type { CommandAction, FetchAction } from '../model/action';
 import { childOf } from '../model/paths';
