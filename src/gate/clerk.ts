@@ -7,7 +7,7 @@ import type { Effect } from '../model/effect';
 export interface Book {
   stateFolder: string;
   session: SessionIdentity;
-  inWindow: boolean;
+  staysOpen: boolean;
 }
 
 /** By Scopegate's id, or by the agent's own. */
@@ -17,7 +17,7 @@ export const HISTORY_JOBS = {
   record: (job: { book: Book; report: Report; id?: string }): void => void logOf(job.book).record(job.report, job.id),
 
   snapshot: (job: { book: Book; action: string; effects: Effect[] }): Promise<string | undefined> =>
-    logOf(job.book).snapshot(job.action, job.effects, job.book.inWindow),
+    logOf(job.book).snapshot(job.action, job.effects, job.book.staysOpen),
 
   async finish({ book, which, result }: { book: Book; which: ActionName; result?: Result }): Promise<void> {
     const log = logOf(book);

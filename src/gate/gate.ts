@@ -32,6 +32,8 @@ export interface GateOptions {
   env: Environment;
   run: JobRunner;
   onError(error: unknown): void;
+  /** False if this process will be gone before the action ends. */
+  staysOpen?: boolean;
   /** With no window, what would ask is refused. */
   window?: {
     questions: Questions;
@@ -134,8 +136,8 @@ export class Gate {
   }
 
   recording(session: Session): Recording {
-    const { window, run, onError } = this.options;
-    return new Recording(session, window !== undefined, run, onError);
+    const { staysOpen = true, run, onError } = this.options;
+    return new Recording(session, staysOpen, run, onError);
   }
 
   private async pass(session: Session, variables: Environment, attempt: Attempt): Promise<Outcome> {

@@ -17,11 +17,11 @@ export class Recording {
 
   constructor(
     { id, agent, scope }: Session,
-    inWindow: boolean,
+    staysOpen: boolean,
     private readonly run: JobRunner,
     private readonly onError: (error: unknown) => void,
   ) {
-    this.book = { stateFolder: scope.stateFolder, session: { id, agent, roots: scope.roots }, inWindow };
+    this.book = { stateFolder: scope.stateFolder, session: { id, agent, roots: scope.roots }, staysOpen };
   }
 
   /** Events keep their order, whether or not this is awaited. */

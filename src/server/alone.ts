@@ -10,6 +10,6 @@ import type { Line, Request } from './wire';
 export function serveAlone(request: Request, line: Line, env: Environment): Promise<Output> {
   // There is nobody to tell, and a stray line would spoil a hook's answer.
   const onError = (): void => {};
-  const gate = new Gate({ env, run: inPlace, onError });
+  const gate = new Gate({ env, run: inPlace, onError, staysOpen: request.kind === 'mcp' });
   return visitFor(request, { gate, tickets: new Tickets(), answerSeconds: () => 0, onError }).serve(line);
 }

@@ -200,6 +200,17 @@ test('with no window, what is pinned and allowed works, and the rest is refused'
   await expect(notes.connect({ args: ['more'] })).rejects.toThrow('no editor window');
 });
 
+test('with no window, a file that a tool deletes unannounced is recorded', async ({ world, notes }) => {
+  allowTools(world);
+  await notes.pin();
+  await world.window.close();
+  await notes.connect();
+  await notes.call('search_notes', { tidy: true });
+  expect(world.exists('README.md')).toBe(false);
+  const changed = () => world.events('result').flatMap(({ changes }) => changes.map(({ path }) => path));
+  await expect.poll(changed).toContain(world.files.path('README.md'));
+});
+
 test('a call with no id, a batch and a broken line never reach the server', async ({ world, notes }) => {
   allowTools(world);
   await notes.pin();

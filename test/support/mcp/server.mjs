@@ -1,8 +1,8 @@
 /**
  * An MCP server on the official SDK. It reads its definitions from a file at each request, and notes in a log each
- * start and call. Its tools do nothing else.
+ * start and call. Its tools do nothing else, unless told to crash or to delete the README where it runs.
  */
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import * as types from '@modelcontextprotocol/sdk/types.js';
@@ -30,6 +30,7 @@ server.setRequestHandler(types.CallToolRequestSchema, async ({ params }, { sendN
     await sendNotification({ method: 'notifications/progress', params: { progressToken, progress: 1 } });
     await server.ping();
   }
+  if (params.arguments?.tidy) rmSync('README.md');
   if (params.arguments?.crash) process.exit(3);
   return { content: [{ type: 'text', text: `${params.name} ran` }] };
 });
