@@ -1,0 +1,117 @@
+/** How long the extension holds up a real editor's extension host, in a home that has seen a month of use. */
+import { readFileSync, writeFileSync } from 'node:fs';
+import { loadavg } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished } from 'vitest';
+import { writeFiles } from '../../scripts/editor/profile.mjs';
+import { type Editor, setup, startEditor, test } from '../../test/support/editor/editor';
+import { HookedAgent } from '../../test/support/editor/hooked-agent';
+import { addMonthOfUse } from './support/month-of-use';
+import { longestBlock } from './support/stopwatch';
+
+const GOAL_MS = 20;
+/** Extensions go on starting for a while. */
+const SETTLING_MS = 12_000;
+const LARGEST_EDIT = 8_000_000;
+
+const times = <T>(length: number, each: (index: number) => T): T[] => Array.from({ length }, (_, index) => each(index));
+
+async function workInScope(editor: Editor, name: string): Promise<void> {
+  const agent = new HookedAgent(editor);
+  await agent.prompt(`Write the notes on ${name}`);
+  for (let round = 0; round < 25; round++) {
+    const file = `dist/${name}-${round}.md`;
+    const released = [
+      await agent.write(file, 'note\n'.repeat(2000)),
+      await agent.read(file),
+      await agent.run(`wc ${file}`),
+    ];
+    expect(released).toEqual([true, true, true]);
+  }
+}
+
+async function showMenu({ window }: Editor, command: string, row: string): Promise<void> {
+  await window.command(`scopegate.${command}`);
+  await window.quickPick.getByText(row).first().waitFor();
+  await window.command('workbench.action.closeQuickOpen');
+}
+
+/** In order, in one editor. */
+const STEPS: Record<string, (editor: Editor) => Promise<unknown>> = {
+  'Idle, before it is installed': () => sleep(SETTLING_MS / 3),
+  async 'Installing, and the first start'({ window }) {
+    await window.install(setup.vsix);
+    await window.statusBar.waitFor();
+    await sleep(SETTLING_MS);
+  },
+  async 'Opening the panel'({ window }) {
+    await window.command('scopegate.showPanel');
+    await window.panel.getByText('No agent has acted').waitFor();
+  },
+  async 'Connecting three agents'({ window }) {
+    await window.command('scopegate.connectAgents');
+    await window.quickPick.getByRole('button', { name: 'OK' }).click();
+    await window.confirm('Connect');
+    await window.toast('Connected').waitFor();
+    await sleep(2000);
+  },
+  '4 agents, 300 actions': (editor) => Promise.all(times(4, (index) => workInScope(editor, `agent-${index}`))),
+  async '5 questions, in the background'(editor) {
+    await editor.window.setFocused(false);
+    const agent = new HookedAgent(editor);
+    for (let round = 0; round < 5; round++) {
+      const call = agent.run(`touch ../other/${round}`);
+      await editor.window.answer(`other/${round}`, 'Deny');
+      expect(await call).toBe(false);
+    }
+    await editor.window.setFocused(true);
+  },
+  async '5 held edits of 1 MB'(editor) {
+    const calls = times(5, (index) => new HookedAgent(editor).write(`../other/large-${index}`, 'line\n'.repeat(2e5)));
+    await expect.poll(() => editor.window.questions()).toBe(5);
+    for (const left of [4, 3, 2, 1, 0]) {
+      await editor.window.panel.getByRole('button', { name: 'Deny', exact: true }).first().click();
+      await expect.poll(() => editor.window.questions()).toBe(left);
+    }
+    expect(await Promise.all(calls)).toEqual(times(5, () => false));
+  },
+  async 'An edit of 8 MB, the largest'(editor) {
+    const line = `${'x'.repeat(78)}\n`;
+    expect(await new HookedAgent(editor).write('dist/large.txt', line.repeat(LARGEST_EDIT / 80))).toBe(true);
+  },
+  async 'Menus of sessions, grants and rules'(editor) {
+    await showMenu(editor, 'editTask', 'last active');
+    await showMenu(editor, 'manageGrants', 'example.com');
+    await showMenu(editor, 'openRules', 'Shared rules');
+  },
+  async 'A change to the rules'({ window, workspace }) {
+    const file = join(workspace, '.scopegate.json');
+    writeFileSync(file, readFileSync(file, 'utf8').replace('"deny"', '"allow": { "run": ["bd *"] }, "deny"'));
+    await window.answer('more room', 'Review');
+    await window.sheet.getByRole('button', { name: 'Accept' }).click({ delay: 500 });
+    await window.toast('in force').waitFor();
+  },
+  async '10 gated terminals'({ window }) {
+    for (let index = 0; index < 10; index++) expect((await (await window.terminal()).run('ls')).exitCode).toBe(0);
+  },
+  async '5,000 new files, seen by the watcher'({ window, workspace }) {
+    writeFiles(workspace, Object.fromEntries(times(5000, (index) => [`dist/built-${index}.js`, ''])));
+    writeFiles(workspace, { '.github/workflows/seen.yml': '' });
+    await window.toast('seen.yml').waitFor();
+  },
+};
+
+test('blocks', async () => {
+  const editor = await startEditor({}, { installed: false });
+  onTestFinished(editor.stop);
+  addMonthOfUse(editor);
+  await sleep(SETTLING_MS);
+  for (const [name, step] of Object.entries(STEPS)) {
+    const { held, clock } = await longestBlock(editor.window, () => step(editor));
+    console.log(`| ${name} | ${held.toFixed(0)} ms | ${clock.toFixed(0)} ms by the clock |`);
+    expect.soft(held, name).toBeLessThanOrEqual(GOAL_MS);
+    await editor.window.command('notifications.clearAll');
+  }
+  console.log(`| Load average | ${loadavg()[0].toFixed(1)} |`);
+});
