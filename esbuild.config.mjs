@@ -59,6 +59,7 @@ for (const [name, entry] of Object.entries(PRECOMPILED)) {
 await ship({ ...forNode, entryPoints: { mcp: 'src/mcp/proxy.ts' }, outExtension: { '.js': '.cjs' } });
 await ship({ ...forNode, entryPoints: { uninstall: 'src/editor/uninstall.ts' } });
 await ship({ ...forNode, entryPoints: { compiler: 'src/editor/compiler.ts' } });
+await ship({ ...forNode, entryPoints: { errands: 'src/editor/errands/worker.ts' } });
 await ship({ ...forNode, entryPoints: { worker: 'src/gate/worker.ts' } });
 await ship({ ...forNode, entryPoints: { 'history-worker': 'src/history/worker.ts' } });
 await ship({

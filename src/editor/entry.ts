@@ -4,10 +4,10 @@
  */
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import * as vscode from 'vscode';
 import { loadPrecompiled, savedBytecode } from '../host/precompiled';
+import { nextTurn } from '../host/turns';
 import type { Running, Start } from './extension';
 import { injectShims } from './shims';
 

@@ -1,12 +1,13 @@
 /** Wires the parts together, and gives the editor a turn between them. */
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { HistoryError } from '../history/errors';
 import { stateFolder } from '../host/scope';
+import { nextTurn } from '../host/turns';
 import type { Question } from '../model/question';
 import type { GateWindow, PlacedShims } from '../server/face';
 import { Agents } from './agents/index';
 import { type Commands, commandsOf } from './commands';
+import { errand } from './errands/index';
 import { standIn } from './failure';
 import { welcomeOnce } from './first-run';
 import { openGate, reportWindow } from './gate-window';
@@ -85,6 +86,7 @@ async function wire(context: vscode.ExtensionContext, gate: GateWindow, log: Log
   keep(offerSeenChanges(gate.watcher, log));
   keep(reportWindow(gate));
   await gate.ready;
+  await errand('loadLocale').catch(log.fault);
 
   const terminals = keep(new Terminals(gate));
   keep(registerEditDiff());

@@ -5,7 +5,7 @@ import { nameOf } from '../model/paths';
 import type { SavedGrant } from '../model/question';
 import { type Choice, showMenu } from './menu';
 import { showWritten } from './rules/files';
-import { inert } from './text';
+import { calendarDay, inert } from './text';
 import { workspaceRoots } from './workspace';
 
 export async function manageGrants(controls: Controls): Promise<void> {
@@ -15,7 +15,7 @@ export async function manageGrants(controls: Controls): Promise<void> {
   }
   const choices = grants.map((grant) => ({
     label: inert(grant.label),
-    description: `${reach(grant)}, since ${new Date(grant.grantedAt).toLocaleDateString()}`,
+    description: `${reach(grant)}, since ${calendarDay(grant.grantedAt)}`,
     run: () => showGrant(controls, grant),
   }));
   await showMenu({ title: 'What agents may do without asking', hint: 'Choose a grant to revoke or share', choices });
@@ -35,7 +35,7 @@ function showGrant(controls: Controls, grant: SavedGrant): Promise<void> {
       label: '$(organization) Promote to the Shared Rules',
       description: file,
       confirm: { message: `Allow ${label} in the shared rules?`, detail, button: 'Promote' },
-      run: () => showWritten(controls.promote(grant.id, root)),
+      run: () => controls.promote(grant.id, root).then(showWritten),
     };
   };
   const revoke = { label: '$(trash) Revoke', description: 'ask again next time', run: () => controls.revoke(grant.id) };

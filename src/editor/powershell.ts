@@ -1,9 +1,7 @@
 /** PowerShell loads its shim through a line in the user's profile, which is added only when they agree. */
-import { execFile } from 'node:child_process';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import * as vscode from 'vscode';
-import { codeOf } from '../host/errors';
+import { runProgram } from './errands/index';
 import { confirm } from './menu';
 import { inertLine } from './text';
 
@@ -17,13 +15,13 @@ export async function gatePowerShell(): Promise<void> {
   const profiles: string[] = [];
   for (const program of process.platform === 'win32' ? ['pwsh', 'powershell'] : ['pwsh']) {
     const args = ['-NoProfile', '-NonInteractive', '-File', join(__dirname, '../shims/set-up.ps1')];
-    try {
-      profiles.push((await promisify(execFile)(program, args, { timeout: 60_000, windowsHide: true })).stdout.trim());
-    } catch (error) {
-      if (codeOf(error) === 'ENOENT') continue;
-      const said = (error as { stderr?: string }).stderr || String(error);
-      throw new Error([...profiles.map((file) => `${file} has the line.`), `${program} failed: ${said}`].join(' '));
+    const { stdout, stderr, failure } = await runProgram({ program, args, timeout: 60_000 });
+    if (failure?.code === 'ENOENT') continue;
+    if (failure) {
+      const done = profiles.map((file) => `${file} has the line.`);
+      throw new Error([...done, `${program} failed: ${stderr || failure.message}`].join(' '));
     }
+    profiles.push(stdout.trim());
   }
   if (profiles.length === 0) throw new Error('PowerShell is not on PATH.');
   const where = inertLine(profiles.join(' and '), 400);

@@ -3,6 +3,7 @@ import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { SeenChange, Watching } from '../gate/watcher/watcher';
 import { realPath } from '../host/scope';
+import { inTurns } from '../host/turns';
 import { count, shortPath } from '../model/narration';
 import { childOf } from '../model/paths';
 import type { Log } from './log';
@@ -31,7 +32,15 @@ export function offerSeenChanges(watcher: Watching, log: Log): vscode.Disposable
 
 function followFiles(watcher: Watching, log: Log): vscode.Disposable {
   const files = vscode.workspace.createFileSystemWatcher('**');
-  const notice = ({ fsPath }: vscode.Uri): void => watcher.notice(pathOf(fsPath));
+  // An install or a build brings thousands at once.
+  const waiting: string[] = [];
+  const passOn = async (): Promise<void> => {
+    await inTurns(waiting, (file) => watcher.notice(pathOf(file))).catch(log.fault);
+    waiting.length = 0;
+  };
+  const notice = ({ fsPath }: vscode.Uri): void => {
+    if (waiting.push(fsPath) === 1) void passOn();
+  };
   // Agents save documents too, but only a person's keys move the cursor in this way.
   const typedIn = new WeakSet<vscode.TextDocument>();
   return vscode.Disposable.from(

@@ -46,7 +46,8 @@ function showGate(item: vscode.StatusBarItem, controls: Controls): void {
 }
 
 function showTask(item: vscode.StatusBarItem, controls: Controls): void {
-  const session = proposing(controls) ?? controls.sessions().find(({ task }) => task);
+  const sessions = controls.sessions();
+  const session = proposing(sessions) ?? sessions.find(({ task }) => task);
   const task = session?.proposal ?? session?.task;
   if (!session || !task) return void item.hide();
   const name = inertLine(session.name, 30);

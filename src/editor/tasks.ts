@@ -15,12 +15,12 @@ export function describeTask({ paths }: Task, longest = 400): string {
 }
 
 /** The latest session with a proposal to offer. */
-export function proposing(controls: Controls): LiveSession | undefined {
-  return controls.sessions().find((session) => session.proposal);
+export function proposing(sessions: LiveSession[]): LiveSession | undefined {
+  return sessions.find((session) => session.proposal);
 }
 
 export async function useProposal(controls: Controls): Promise<void> {
-  const session = proposing(controls);
+  const session = proposing(controls.sessions());
   if (session?.proposal) await limitTo(controls, session.id, session.proposal.paths);
 }
 

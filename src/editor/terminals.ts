@@ -84,7 +84,8 @@ export class Terminals implements vscode.Disposable {
   }
 
   private stateOf(terminal: vscode.Terminal): TerminalState | undefined {
-    return this.gate.terminals().find(({ pid }) => pid === this.pids.get(terminal));
+    const pid = this.pids.get(terminal);
+    return pid === undefined ? undefined : this.gate.terminal(pid);
   }
 
   private requireShim(terminal: vscode.Terminal): TerminalState {

@@ -18,11 +18,18 @@ export function shorten(text: string, longest: number): string {
   return `${text.slice(0, longest)}… (${count(text.length - longest, 'more character')})`;
 }
 
-/** Its formatter is made on use, since the first loads locale data, which would slow activation. */
 export function listOf(names: string[]): string {
   return new Intl.ListFormat('en').format(names);
 }
 
-export function clockTime(time: number): string {
-  return new Date(time).toLocaleTimeString([], { hour: 'numeric', minute: '2-digit' });
+export const clockTime = timeFormat({ hour: 'numeric', minute: '2-digit' });
+export const calendarDay = timeFormat({});
+
+/** A formatter takes far longer to make than to use. */
+function timeFormat(options: Intl.DateTimeFormatOptions): (time: number) => string {
+  let format: Intl.DateTimeFormat | undefined;
+  return (time) => {
+    format ??= new Intl.DateTimeFormat([], options);
+    return format.format(time);
+  };
 }

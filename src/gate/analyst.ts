@@ -1,4 +1,5 @@
 /** Judges a live session's actions against the world as it is at this moment. */
+import { whyNoSandbox } from '../confine/availability';
 import { judgeConnection } from '../confine/connection';
 import { authorshipIn } from '../history/session-log';
 import { createFacts } from '../host/facts';
@@ -7,6 +8,7 @@ import { type Environment, variableIn } from '../host/scope';
 import type { Action } from '../model/action';
 import type { Effect } from '../model/effect';
 import type { RuleFacts } from '../model/rules';
+import type { Scope } from '../model/scope';
 import type { Verdict } from '../model/verdict';
 import { descends } from './descent';
 import { judge } from './judge';
@@ -91,6 +93,9 @@ export const ANALYSIS_JOBS = {
   },
 
   planRun,
+
+  whyNoSandbox: ({ scope, env }: { scope: Scope; env: Environment }): Promise<string | undefined> =>
+    whyNoSandbox(scope, env),
 };
 
 function freshFacts({ session, env, variables, untrusted }: Surroundings): RuleFacts {

@@ -1,5 +1,4 @@
 /** Carries out what a person does to the gate. Only the editor's interface holds it. */
-import { addAcceptedRules } from '../host/rules/edit';
 import { WORKSPACE_RULES } from '../host/rules/load';
 import { realPath } from '../host/scope';
 import { childOf } from '../model/paths';
@@ -9,6 +8,7 @@ import { ruleForGrant } from '../rules/promote';
 import type { Controls, Topic } from './controls';
 import type { Gate } from './gate';
 import { asGrant } from './grants';
+import type { JobRunner } from './jobs';
 import type { Questions } from './questions';
 import { widened } from './tasks';
 
@@ -24,6 +24,7 @@ export class Desk implements Controls {
     private readonly gate: Gate,
     private readonly open: Questions,
     private readonly notifier: Notifier,
+    private readonly run: JobRunner,
     private readonly takeOver: (terminal: number) => void,
   ) {
     notifier.listen((topic) => topic === 'mode' && this.followMode());
@@ -77,14 +78,14 @@ export class Desk implements Controls {
     this.notifier.tell('grants');
   }
 
-  promote(id: string, workspace: string): string {
+  async promote(id: string, workspace: string): Promise<string> {
     const grant = this.grants().find((candidate) => candidate.id === id);
     if (!grant) throw new Error('That grant has been revoked.');
     const root = realPath(workspace);
     const rule = ruleForGrant(grant.key, root, this.gate.home);
     if (!rule) throw new Error(`A rules file has no way to allow ${grant.label}.`);
     const file = childOf(root, WORKSPACE_RULES);
-    addAcceptedRules(this.gate.stateFolder, file, [rule]);
+    await this.run('addRules', [this.gate.stateFolder, file, [rule]]);
     this.revoke(id);
     return file;
   }

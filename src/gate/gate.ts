@@ -1,7 +1,7 @@
 /** The gate as agents meet it. Nothing here approves or loosens: that is the business of `desk.ts`. */
 
-import { whyNoSandbox } from '../confine/availability';
 import type { Result } from '../history/session-log';
+import { causeOf } from '../host/errors';
 import { type Environment, homeFolder, stateFolder } from '../host/scope';
 import { verdictOf } from '../model/verdict';
 import { Aftermath } from './aftermath';
@@ -199,7 +199,10 @@ export class Gate {
     if (!confinable || this.settings.mode().kind !== 'enforce') return whole;
     return withConfinement(whole, {
       automatic: this.settings.isConfining(),
-      whyNoSandbox: () => whyNoSandbox(session.scope, env),
+      whyNoSandbox: () =>
+        run('whyNoSandbox', { scope: session.scope, env }).catch(
+          (error) => `The sandbox could not be tried, because ${causeOf(error)}.`,
+        ),
     });
   }
 }

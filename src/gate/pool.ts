@@ -7,7 +7,12 @@ const ANALYSTS = 3;
 const TIME_LIMIT = 20_000;
 const CLOSING = 'the window is closing';
 /** By name, so that the editor's own bundle holds no analysis. */
-const ANALYSIS: Record<keyof typeof ANALYSIS_JOBS, true> = { assess: true, readPrompt: true, planRun: true };
+const ANALYSIS: Record<keyof typeof ANALYSIS_JOBS, true> = {
+  assess: true,
+  readPrompt: true,
+  planRun: true,
+  whyNoSandbox: true,
+};
 
 export class Pool {
   /** One for all history, which keeps events in order. */

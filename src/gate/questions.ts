@@ -1,6 +1,6 @@
 /** The open questions of one window. Identical calls share one, and it outlasts a caller that ran out of time. */
 import { randomUUID } from 'node:crypto';
-import { sha256 } from '../host/state-file';
+import { digestOf } from '../host/state-file';
 import type { Action } from '../model/action';
 import type { Answer, Asker, Question } from '../model/question';
 import type { Assessment } from './analyst';
@@ -139,7 +139,7 @@ export class Questions {
 }
 
 function keyOf({ session, subagent }: Asker, action: Action): string {
-  return sha256(JSON.stringify([session, subagent, action]));
+  return digestOf([session, subagent, action]);
 }
 
 function saysTheSame(a: Draft, b: Draft): boolean {

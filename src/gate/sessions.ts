@@ -1,20 +1,13 @@
 /** What is kept of each session. The disk is the truth, since windows and hook processes take turns at a session. */
-import { rmSync, statSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
 import { createGitFacts } from '../host/git/facts';
 import { type Environment, realPath, scopeFor, stateFolder } from '../host/scope';
-import { filesIn, keyOf, readState, writeState } from '../host/state-file';
 import { isWithin } from '../model/paths';
 import type { Scope, Task } from '../model/scope';
 import type { Grant } from '../model/verdict';
 import { type Descent, descentWith } from './descent';
 import type { Conduct } from './oversteps';
 import { isAlive } from './processes';
-
-const HOUR = 3_600_000;
-/** Some agents never say that a session has ended. */
-const IDLE_LIMIT = 12 * HOUR;
-const KEPT_FOR = 30 * 24 * HOUR;
+import { IDLE_LIMIT, type OpenSession, SessionFiles } from './session-files';
 
 /** Stands for the agent of a confined run that no agent started. */
 export const RUN_AGENT = { agent: 'run', name: 'scopegate run' };
@@ -65,7 +58,7 @@ export interface SessionGrant extends Grant {
 }
 
 export class Sessions {
-  private readonly folder: string;
+  private readonly files: SessionFiles;
   /** Those that could not be written, so that a read-only state folder still pins a workspace. */
   private readonly unsaved = new Map<string, Session>();
 
@@ -73,11 +66,11 @@ export class Sessions {
     private readonly env: Environment,
     private readonly onError: (error: unknown) => void,
   ) {
-    this.folder = join(stateFolder(env), 'sessions');
+    this.files = new SessionFiles(stateFolder(env), onError);
   }
 
   find(id: string): Session | undefined {
-    return this.unsaved.get(id) ?? readState<Session>(this.fileOf(id));
+    return this.unsaved.get(id) ?? this.files.read(id);
   }
 
   /** `windowRoots` are the workspace if the agent starts within them. */
@@ -89,11 +82,7 @@ export class Sessions {
       return this.save({ ...known, descent, grants: [], ended: false, process: caller.process });
     }
     if (descent !== known.descent) return this.save({ ...known, descent });
-    try {
-      utimesSync(this.fileOf(known.id), new Date(), new Date());
-    } catch {
-      // The time only orders the list of sessions and ends idle ones.
-    }
+    this.files.noteActive(known.id);
     return known;
   }
 
@@ -103,25 +92,19 @@ export class Sessions {
   }
 
   /** Those that have not ended, the most recently active first. */
-  live(): (Session & { lastActive: number })[] {
-    const recent = filesIn(this.folder).filter((file) => Date.now() - modifiedAt(file) < IDLE_LIMIT);
-    return recent
-      .flatMap((file) => this.readOrReport(file) ?? [])
-      .filter(({ ended, endsWithProcess, process = 0 }) => !ended && (!endsWithProcess || isAlive(process)))
-      .map((session) => ({ ...session, lastActive: this.lastActive(session.id) }))
-      .sort((a, b) => b.lastActive - a.lastActive);
+  live(): OpenSession[] {
+    return this.files.listOpen().sort((a, b) => b.lastActive - a.lastActive);
   }
 
-  forgetOld(): void {
-    for (const file of filesIn(this.folder)) {
-      if (Date.now() - modifiedAt(file) > KEPT_FOR) rmSync(file, { force: true });
-    }
+  tidy(): Promise<void> {
+    return this.files.tidy();
   }
 
   /** An agent that was killed, and is resumed, has the same session id and another process. */
   private hasLapsed({ id, ended, process }: Session, caller: Caller): boolean {
     const wasKilled = process && caller.process && process !== caller.process && !isAlive(process);
-    return Boolean(ended || wasKilled) || Date.now() - this.lastActive(id) > IDLE_LIMIT;
+    const isIdle = !this.unsaved.has(id) && Date.now() - this.files.lastActive(id) > IDLE_LIMIT;
+    return Boolean(ended || wasKilled) || isIdle;
   }
 
   private pin(caller: Caller, windowRoots: string[]): Session {
@@ -160,30 +143,13 @@ export class Sessions {
 
   private save(session: Session): Session {
     try {
-      writeState(this.fileOf(session.id), session);
+      this.files.write(session);
       this.unsaved.delete(session.id);
     } catch (error) {
       this.unsaved.set(session.id, session);
       this.onError(error);
     }
     return session;
-  }
-
-  private readOrReport(file: string): Session | undefined {
-    try {
-      return readState<Session>(file);
-    } catch (error) {
-      this.onError(error);
-      return undefined;
-    }
-  }
-
-  private lastActive(id: string): number {
-    return this.unsaved.has(id) ? Date.now() : modifiedAt(this.fileOf(id));
-  }
-
-  private fileOf(id: string): string {
-    return join(this.folder, `${keyOf(id)}.json`);
   }
 }
 
@@ -198,8 +164,4 @@ export function repositoriesOf(scope: Scope, env: Environment): string[] {
 /** What an "always" given in this folder is tied to. */
 export function repositoryFor({ scope, repositories }: Pick<Session, 'scope' | 'repositories'>, cwd: string): string {
   return repositories[scope.roots.findIndex((root) => isWithin(cwd, root))] ?? repositories[0] ?? scope.home;
-}
-
-function modifiedAt(file: string): number {
-  return statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }

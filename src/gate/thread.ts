@@ -1,5 +1,6 @@
 /** One worker thread. A job that takes too long ends it, and the next job starts another. */
-import { Worker } from 'node:worker_threads';
+import { parentPort, Worker } from 'node:worker_threads';
+import { causeOf } from '../host/errors';
 
 const MEMORY_LIMIT_MB = 512;
 const WARM_AFTER_MS = 500;
@@ -8,6 +9,18 @@ interface Reply {
   id: number;
   result?: unknown;
   error?: string;
+}
+
+/** The thread's own end. */
+export function serveJobs(run: (name: string, job: unknown) => unknown): void {
+  const reply = (message: Reply): void => parentPort?.postMessage(message);
+  parentPort?.on('message', async ({ id, name, job }) => {
+    try {
+      reply({ id, result: await run(name, job) });
+    } catch (error) {
+      reply({ id, error: causeOf(error) });
+    }
+  });
 }
 
 export class Thread {

@@ -1,6 +1,6 @@
 /** Some agents also run the hooks in other agents' settings. The second hook for an event gets the first one's answer. */
 import type { Output } from '../agents/agent';
-import { keyOf } from '../host/state-file';
+import { digestOf } from '../host/state-file';
 
 /** In milliseconds, from the answer. Other people's hooks may run in between. */
 const KEPT_FOR = 60_000;
@@ -11,7 +11,7 @@ export class Echoes {
 
   /** The same event from the same hook again is a new call. */
   once(event: unknown, hook: string, serve: () => Promise<Output>): Promise<Output> {
-    const key = keyOf(JSON.stringify(event));
+    const key = digestOf(event);
     const first = this.recent.get(key);
     if (first && Date.now() < first.until && !first.hooks.has(hook)) {
       first.hooks.add(hook);

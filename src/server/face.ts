@@ -27,8 +27,8 @@ export interface GateWindow {
   environment: ShimEnvironment;
   /** Tells other windows what to send here. `terminals` holds the process ids of all of this window's terminals. */
   update(state: { roots?: string[]; terminals?: number[]; focused?: boolean }): void;
-  /** The terminals whose shim has reported. One that is missing here has no shim. */
-  terminals(): TerminalState[];
+  /** Undefined unless its shim has reported. */
+  terminal(pid: number): TerminalState | undefined;
   /** `user` takes a terminal over, at once. `agent` holds at once, or in bash and fish from the next prompt. */
   markTerminal(pid: number, owner: 'agent' | 'user'): void;
   /** Refuses whatever is held, and stops listening. */

@@ -10,6 +10,7 @@ import { Questions } from '../gate/questions';
 import { SETTINGS_FILES } from '../gate/settings';
 import { Watcher } from '../gate/watcher/watcher';
 import { realPath, stateFolder as stateFolderOf } from '../host/scope';
+import { nextTurn } from '../host/turns';
 import { callWindow } from './client';
 import { byPreference, forgetDeadWindows, hasSeveralWindows, listWindows, publish, unpublish } from './directory';
 import { Echoes } from './echoes';
@@ -26,6 +27,8 @@ import type { Line, Request } from './wire';
 const DEFAULT_ANSWER_SECONDS = 300;
 const MAX_ANSWER_SECONDS = 24 * 3600;
 const REPEAT_ERRORS_AFTER = 60_000;
+/** In characters. Decoding, parsing and serving a longer one each take a turn. */
+const LONG_BODY = 100_000;
 
 /** Throws if the state folder cannot be written. */
 export function openWindow(options: WindowOptions, shims = placeShims(options.packageRoot, options.env)): GateWindow {
@@ -65,17 +68,17 @@ export function openWindow(options: WindowOptions, shims = placeShims(options.pa
   };
   let listener: Listener | undefined;
   const announce = (): void => listener && publish(stateFolder, { id, ...listener.address, ...holds });
-  const ready = listen((request, line, forwarded) => route(request, line, forwarded, reception), onError).then(
-    (opened) => {
-      listener = opened;
-      announce();
-      return installPrograms(stateFolder, packageRoot).catch((error) =>
-        Promise.reject(cannotWrite(stateFolder, error)),
-      );
-    },
-  );
+  const open = async (): Promise<void> => {
+    listener = await listen((request, line, forwarded) => route(request, line, forwarded, reception), onError);
+    announce();
+    await installPrograms(stateFolder, packageRoot).catch((error) => Promise.reject(cannotWrite(stateFolder, error)));
+    await forgetOldLeases(stateFolder).catch(onError);
+    await gate.sessions.tidy().catch(onError);
+  };
+  const ready = open();
   const stateWatchers = guarded(() => watchState(stateFolder, notifier), onError) ?? [];
-  guarded(() => tidy(gate), onError);
+  guarded(() => forgetDeadWindows(stateFolder), onError);
+  guarded(() => forgetDeadTerminals(stateFolder), onError);
 
   const mark: GateWindow['markTerminal'] = (pid, owner) => {
     markTerminal(stateFolder, pid, owner);
@@ -83,7 +86,7 @@ export function openWindow(options: WindowOptions, shims = placeShims(options.pa
   };
   return {
     ready,
-    controls: new Desk(gate, questions, notifier, (pid) => mark(pid, 'user')),
+    controls: new Desk(gate, questions, notifier, pool.run, (pid) => mark(pid, 'user')),
     environment: shims.environment,
     update({ roots, terminals, focused }): void {
       if (roots) holds.roots = roots.map(realPath);
@@ -94,7 +97,7 @@ export function openWindow(options: WindowOptions, shims = placeShims(options.pa
       guarded(() => forgetDeadTerminals(stateFolder), onError);
       notifier.tell('sessions');
     },
-    terminals: () => holds.terminals.flatMap((pid) => terminalState(stateFolder, pid) ?? []),
+    terminal: (pid) => terminalState(stateFolder, pid),
     markTerminal: mark,
     watcher,
     async close(): Promise<void> {
@@ -117,7 +120,10 @@ async function route(
   reception: Reception,
 ): Promise<Output | undefined> {
   const { gate, window } = reception;
+  const isLong = (request.body?.length ?? 0) > LONG_BODY;
+  if (isLong) await nextTurn();
   const visit = visitFor(request, reception);
+  if (isLong) await nextTurn();
   if (!forwarded && request.body !== undefined && hasSeveralWindows(gate.stateFolder)) {
     // A shell hangs up as soon as it has reported an exit code.
     const onward = request.kind === 'exit' ? { ...line, gone: new AbortController().signal } : line;
@@ -143,13 +149,6 @@ function watchState(stateFolder: string, notifier: Notifier): FSWatcher[] {
     return watcher.on('error', () => watcher.close());
   };
   return [watching('.', topicOf), watching(REPORTS, (name) => (/^\d+$/.test(name ?? '') ? 'terminals' : undefined))];
-}
-
-function tidy({ stateFolder, sessions }: Gate): void {
-  forgetDeadWindows(stateFolder);
-  forgetDeadTerminals(stateFolder);
-  forgetOldLeases(stateFolder);
-  sessions.forgetOld();
 }
 
 /** A listener that throws must not upset the action that caused the change. */

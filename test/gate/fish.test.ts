@@ -74,9 +74,11 @@ for (const [name, fish] of Object.entries({ "the system's fish": 'fish', 'fish 4
 
     test('says what it holds, stops at Ctrl-C, runs once allowed, and records exit codes', async ({ world }) => {
       const terminal = await Terminal.open(world, fish);
-      expect(world.window.terminals()).toMatchObject([
-        { state: 'gated', agent: 'cline', shell: expect.stringMatching('^fish') },
-      ]);
+      expect(world.window.terminal(terminal.pid)).toMatchObject({
+        state: 'gated',
+        agent: 'cline',
+        shell: expect.stringMatching('^fish'),
+      });
       const interrupted = terminal.enter(`touch ${MADE}`);
       await until(() => /Scopegate is holding.*blog\/made/s.test(terminal.screen));
       terminal.type('\x03');

@@ -71,7 +71,7 @@ export function planFor(agent: Connectable, direction: Direction, machine: Machi
 }
 
 /** Writes through a link, and keeps the file's permissions. Throws if a file is no longer as it was shown. */
-export function carryOut({ changes }: Plan): void {
+export function carryOut({ changes }: Pick<Plan, 'changes'>): void {
   for (const { path, before, after, executable } of changes) {
     try {
       if (readSettingsText(path) !== before) throw new Error('it has changed since it was shown');

@@ -1,17 +1,9 @@
 /** Lets a person choose agents, see what would change in their settings, and agree to it. */
 import * as vscode from 'vscode';
-import {
-  CONNECTABLE,
-  type Connectable,
-  carryOut,
-  type Direction,
-  diffOf,
-  installedAgents,
-  machineOf,
-  type Plan,
-  planFor,
-} from '../../agents/connect/plan';
+import type { Direction } from '../../agents/connect/plan';
 import { causeOf } from '../../host/errors';
+import type { ShownPlan } from '../errands/agents';
+import { errand } from '../errands/index';
 import { type Confirmation, showDialog } from '../menu';
 import { inert, listOf } from '../text';
 
@@ -39,26 +31,26 @@ export class Connecting implements vscode.Disposable {
     this.provider.dispose();
   }
 
-  /** Returns the agents that were changed. */
-  async run(direction: Direction): Promise<Connectable[]> {
+  /** Returns the ids of the agents that were changed. */
+  async run(direction: Direction): Promise<string[]> {
     const { verb, effect } = WORDING[direction];
     const plans = await choose(direction);
     if (plans.length === 0) return [];
     const changes = plans.flatMap((plan) => plan.changes);
-    const preview = await this.show(changes.map(diffOf).join('\n'), `${verb} agents.diff`);
-    const message = `${verb} ${listOf(plans.map(({ agent }) => agent.name))}?`;
+    const preview = await this.show(plans.flatMap(({ diffs }) => diffs).join('\n'), `${verb} agents.diff`);
+    const message = `${verb} ${listOf(plans.map(({ name }) => name))}?`;
     const detail = `${effect} The open tab shows the change to:\n\n${changes.map(({ path }) => inert(path)).join('\n')}`;
     const agreed = await agrees({ message, detail, button: verb });
     await close(preview);
     if (!agreed) return [];
 
-    const done = plans.filter(tryToCarryOut).map(({ agent }) => agent);
+    const done = (await Promise.all(plans.map(tryToCarryOut))).flat();
     if (done.length === 0) return [];
     const restart = done.length > 1 ? 'Restart those that are running.' : 'Restart it if it is running.';
-    const next = direction === 'connect' ? [restart, ...done.map(({ connection }) => connection.afterwards)] : [];
+    const next = direction === 'connect' ? [restart, ...done.map(({ afterwards }) => afterwards)] : [];
     const news = [`${verb}ed ${listOf(done.map(({ name }) => name))}.`, ...next];
     void vscode.window.showInformationMessage(news.filter(Boolean).join(' '));
-    return done;
+    return done.map(({ id }) => id);
   }
 
   private async show(text: string, name: string): Promise<vscode.Uri> {
@@ -78,19 +70,21 @@ async function agrees(confirmation: Confirmation): Promise<boolean> {
   }
 }
 
-async function choose(direction: Direction): Promise<Plan[]> {
-  const machine = machineOf(process.env);
-  const installed = installedAgents(machine);
-  const plans = CONNECTABLE.map((agent) => planFor(agent, direction, machine));
-  for (const { agent, problem } of plans) {
-    if (problem) void vscode.window.showWarningMessage(inert(`${agent.name}: ${problem}`));
+async function choose(direction: Direction): Promise<ShownPlan[]> {
+  const plans = await errand('planForAll', { ...process.env }, direction);
+  for (const { name, problem } of plans) {
+    if (problem) void vscode.window.showWarningMessage(inert(`${name}: ${problem}`));
   }
   const items = plans
     .filter(({ changes }) => changes.length > 0)
     .map((plan) => {
-      const isFound = installed.includes(plan.agent);
-      const picked = direction === 'connect' && isFound;
-      return { plan, picked, label: plan.agent.name, description: isFound ? undefined : 'not found on this machine' };
+      const picked = direction === 'connect' && plan.isInstalled;
+      return {
+        plan,
+        picked,
+        label: plan.name,
+        description: plan.isInstalled ? undefined : 'not found on this machine',
+      };
     })
     .sort((a, b) => Number(b.picked) - Number(a.picked));
   if (items.length === 0) {
@@ -103,13 +97,14 @@ async function choose(direction: Direction): Promise<Plan[]> {
   return chosen?.map(({ plan }) => plan) ?? [];
 }
 
-function tryToCarryOut(plan: Plan): boolean {
+/** Gives the plan back if it was carried out. */
+async function tryToCarryOut(plan: ShownPlan): Promise<ShownPlan[]> {
   try {
-    carryOut(plan);
-    return true;
+    await errand('carryOut', plan);
+    return [plan];
   } catch (error) {
-    void vscode.window.showErrorMessage(inert(`${plan.agent.name}: ${causeOf(error)}`));
-    return false;
+    void vscode.window.showErrorMessage(inert(`${plan.name}: ${causeOf(error)}`));
+    return [];
   }
 }
 

@@ -1,13 +1,12 @@
 /** Keeps the panel's list of agents, and whether each is gated, up to date. */
 import * as vscode from 'vscode';
 import type { Obstacle } from '../../agents/connect/connection';
-import { type AgentCoverage, coverageOfAgents, describeCoverage } from '../../agents/connect/coverage';
-import { coverageOfEditor, noteEditorHooks } from '../../agents/connect/editor-hooks';
 import { lastHeard } from '../../agents/connect/heard';
-import { machineOf } from '../../agents/connect/plan';
 import type { Controls } from '../../gate/controls';
 import { stateFolder } from '../../host/scope';
 import type { Coverage } from '../../model/panel';
+import type { DescribedCoverage } from '../errands/agents';
+import { errand } from '../errands/index';
 import type { Log } from '../log';
 import { workspaceRoots } from '../workspace';
 
@@ -69,11 +68,10 @@ export class CoverageWatch implements vscode.Disposable {
   }
 
   private async check(): Promise<void> {
-    const machine = machineOf(process.env, workspaceRoots());
-    noteEditorHooks(machine, editorObstacle());
-    const found = await Promise.all([coverageOfEditor(machine), coverageOfAgents(machine, this.thorough)]);
-    this.rows = found.flat().map(rowOf);
-    this.unheard = found.flat().flatMap(({ id, edits, lastCall }) => (edits === 'gated' && !lastCall ? id : []));
+    const window = { roots: workspaceRoots(), obstacle: editorObstacle(), thorough: this.thorough };
+    const found = await errand('checkCoverage', { ...process.env }, window);
+    this.rows = found.map(rowOf);
+    this.unheard = found.flatMap(({ id, edits, lastCall }) => (edits === 'gated' && !lastCall ? id : []));
     this.changes.fire();
   }
 }
@@ -90,9 +88,7 @@ function editorObstacle(): Obstacle | undefined {
     : { cause: 'The editor runs no hooks in a workspace that is not trusted.', fix: 'Trust the workspace.' };
 }
 
-function rowOf(agent: AgentCoverage): Coverage {
-  const { name, commands, edits, fix, needsConnecting } = agent;
-  const detail = describeCoverage(agent);
+function rowOf({ name, commands, edits, fix, needsConnecting, description: detail }: DescribedCoverage): Coverage {
   if (edits === 'gated') return { name, gated: 'fully', detail };
   const gated = commands === 'not' ? 'not' : 'partly';
   if (needsConnecting)

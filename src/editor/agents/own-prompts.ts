@@ -1,7 +1,6 @@
 /** The setting that passes in-scope actions by an agent's own prompts. It loosens that agent, so it is offered only once. */
 import * as vscode from 'vscode';
 import { AGENTS } from '../../agents';
-import type { Agent } from '../../agents/agent';
 import { lastHeard } from '../../agents/connect/heard';
 import { stateFolder } from '../../host/scope';
 import type { Log } from '../log';
@@ -31,7 +30,7 @@ export class OwnPrompts implements vscode.Disposable {
     log: Log,
   ) {
     // Those that have worked before this start, so that the offer interrupts nothing.
-    const known = AGENTS.filter(({ id }) => lastHeard(stateFolder(process.env), id));
+    const known = AGENTS.map(({ id }) => id).filter((id) => lastHeard(stateFolder(process.env), id));
     this.timer = setTimeout(() => this.offerFor(known).catch(log.tell), OFFER_AFTER_START);
   }
 
@@ -39,8 +38,8 @@ export class OwnPrompts implements vscode.Disposable {
     clearTimeout(this.timer);
   }
 
-  async offerFor(agents: Agent[]): Promise<void> {
-    const names = agents.filter(({ hook }) => hook?.takesApproval).map(({ name }) => name);
+  async offerFor(agents: string[]): Promise<void> {
+    const names = AGENTS.filter(({ id, hook }) => agents.includes(id) && hook?.takesApproval).map(({ name }) => name);
     if (names.length === 0 || isOn(SKIP_PROMPTS) || this.memory.get(OFFERED)) return;
     await this.memory.update(OFFERED, true);
     const offer = `${listOf(names)} may still ask you about work that Scopegate finds in scope. Skipping those prompts is quieter, but looser.`;

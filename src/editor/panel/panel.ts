@@ -111,7 +111,7 @@ export class Panel {
     const { controls, coverage } = this.options;
     const mode = controls.mode();
     return {
-      questions: controls.questions(),
+      questions: controls.questions().map(withoutEditedText),
       live: controls.sessions(),
       mode: { kind: mode.kind, ...describeMode(mode) },
       coverage: coverage(),
@@ -202,4 +202,12 @@ export class Panel {
     this.problems = (await verifying).problems;
     this.refresh();
   }
+}
+
+/** The state is sent at every change, and the page shows only which files an edit touches. */
+function withoutEditedText(question: Question): Question {
+  const { action } = question;
+  if (action.kind !== 'file') return question;
+  const files = action.files.map(({ content, replacements, ...file }) => file);
+  return { ...question, action: { ...action, files } };
 }

@@ -1,8 +1,8 @@
 /** Tells the desktop about a question that arrives while the window is in the background. */
-import { execFile } from 'node:child_process';
 import * as vscode from 'vscode';
 import type { Controls } from '../../gate/controls';
 import { visible } from '../../model/visible';
+import { runProgram } from '../errands/index';
 import type { Log } from '../log';
 import { onNewQuestions } from './arrivals';
 
@@ -33,9 +33,13 @@ export function raiseSystemNotices(controls: Controls, log: Log): vscode.Disposa
     if (!wanted || vscode.window.state.focused) return;
     // The command stays out of it: notices show on a locked screen.
     const title = visible(`${arrived.asker.name} is waiting in ${vscode.workspace.name ?? vscode.env.appName}`);
-    const env = { ...process.env, NOTICE_TITLE: title, NOTICE_BODY: BODY };
-    execFile(...notifier(title), { env, timeout: 20_000, windowsHide: true }, (error) => {
-      if (error) log.channel.warn(`No system notification could be raised: ${error.message}`);
-    });
+    raise(title).catch((error) => log.channel.warn(`No system notification could be raised: ${error.message}`));
   });
+}
+
+async function raise(title: string): Promise<void> {
+  const [program, args] = notifier(title);
+  const env = { NOTICE_TITLE: title, NOTICE_BODY: BODY };
+  const { failure } = await runProgram({ program, args, env, timeout: 20_000 });
+  if (failure) throw new Error(failure.message);
 }

@@ -1,9 +1,10 @@
 /** Watches the rules files, says when one is broken, and says when a loosening waits for the user. */
 import * as vscode from 'vscode';
-import { type LoadedRules, loadRules, WORKSPACE_RULES } from '../../host/rules/load';
-import { realPath, scopeFor } from '../../host/scope';
+import { type LoadedRules, WORKSPACE_RULES } from '../../host/rules/load';
+import { realPath } from '../../host/scope';
 import { count } from '../../model/narration';
 import { nameOf, parentOf } from '../../model/paths';
+import { errand } from '../errands/index';
 import type { Log } from '../log';
 import { noteOwnWrites } from '../seen-changes';
 import { inert, inertLine } from '../text';
@@ -15,7 +16,7 @@ export class RulesFiles implements vscode.Disposable, vscode.CodeLensProvider {
   private readonly changes = new vscode.EventEmitter<void>();
   readonly onDidChangeCodeLenses = this.changes.event;
   private readonly listeners = [
-    vscode.workspace.onDidChangeWorkspaceFolders(() => this.watch()),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => this.watch().catch(this.log.fault)),
     vscode.workspace.onDidGrantWorkspaceTrust(() => this.refresh()),
     vscode.window.onDidChangeActiveTextEditor(() => this.wasBeingTyped && this.refresh()),
     vscode.languages.registerCodeLensProvider({ scheme: 'file', pattern: `**/{${WORKSPACE_RULES},rules.json}` }, this),
@@ -25,18 +26,18 @@ export class RulesFiles implements vscode.Disposable, vscode.CodeLensProvider {
   private loaded: LoadedRules[] = [];
   private watchers: vscode.Disposable[] = [];
   private wasBeingTyped = false;
+  private isDisposed = false;
   private timer?: NodeJS.Timeout;
 
   constructor(
     private readonly onChange: (file: vscode.Uri) => void,
     private readonly log: Log,
   ) {
-    // The gate reads the rules for itself, so activation need not wait for this.
-    const starting = setTimeout(() => this.watch());
-    this.listeners.push(new vscode.Disposable(() => clearTimeout(starting)));
+    this.watch().catch(log.fault);
   }
 
   dispose(): void {
+    this.isDisposed = true;
     clearTimeout(this.timer);
     vscode.Disposable.from(this.changes, ...this.listeners, ...this.watchers).dispose();
   }
@@ -47,9 +48,25 @@ export class RulesFiles implements vscode.Disposable, vscode.CodeLensProvider {
     return named.find(({ layer }) => realPath(layer.file) === realPath(uri.fsPath));
   }
 
-  watch(): void {
+  refresh(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.readAgain().catch(this.log.fault), SETTLE_MS);
+  }
+
+  provideCodeLenses({ uri, isDirty }: vscode.TextDocument): vscode.CodeLens[] {
+    const loaded = this.find(uri);
+    const lens = (title: string, command: string): vscode.CodeLens[] => [
+      new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command }),
+    ];
+    if (loaded && isDirty) return lens('Try these rules on history before saving', 'scopegate.tryRules');
+    const waiting = loaded?.pending.length;
+    return waiting ? lens(`Not in force yet: review ${count(waiting, 'change')}`, 'scopegate.reviewRules') : [];
+  }
+
+  private async watch(): Promise<void> {
+    this.loaded = await currentRules({ remember: true });
+    if (this.isDisposed) return;
     vscode.Disposable.from(...this.watchers).dispose();
-    this.loaded = currentRules({ remember: true });
     this.watchers = this.loaded.map(({ layer: { file } }) => {
       const changed = (): void => {
         this.onChange(vscode.Uri.file(file));
@@ -64,27 +81,15 @@ export class RulesFiles implements vscode.Disposable, vscode.CodeLensProvider {
     });
   }
 
-  refresh(): void {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => {
-      // Auto Save writes half-typed rules. They are neither worth a notification nor the last good version.
-      const active = vscode.window.activeTextEditor?.document.uri;
-      const savesItself = vscode.workspace.getConfiguration('files', active).get('autoSave') === 'afterDelay';
-      this.wasBeingTyped = savesItself && active !== undefined && this.find(active) !== undefined;
-      this.loaded = currentRules({ remember: !this.wasBeingTyped });
-      this.changes.fire();
-      if (!this.wasBeingTyped) for (const loaded of this.loaded) this.report(loaded).catch(this.log.tell);
-    }, SETTLE_MS);
-  }
-
-  provideCodeLenses({ uri, isDirty }: vscode.TextDocument): vscode.CodeLens[] {
-    const loaded = this.find(uri);
-    const lens = (title: string, command: string): vscode.CodeLens[] => [
-      new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command }),
-    ];
-    if (loaded && isDirty) return lens('Try these rules on history before saving', 'scopegate.tryRules');
-    const waiting = loaded?.pending.length;
-    return waiting ? lens(`Not in force yet: review ${count(waiting, 'change')}`, 'scopegate.reviewRules') : [];
+  private async readAgain(): Promise<void> {
+    // Auto Save writes half-typed rules. They are neither worth a notification nor the last good version.
+    const active = vscode.window.activeTextEditor?.document.uri;
+    const savesItself = vscode.workspace.getConfiguration('files', active).get('autoSave') === 'afterDelay';
+    const isBeingTyped = savesItself && active !== undefined && this.find(active) !== undefined;
+    this.wasBeingTyped = isBeingTyped;
+    this.loaded = await currentRules({ remember: !isBeingTyped });
+    this.changes.fire();
+    if (!isBeingTyped) for (const loaded of this.loaded) this.report(loaded).catch(this.log.tell);
   }
 
   private async report({ layer: { file, broken }, problem, pending }: LoadedRules): Promise<void> {
@@ -108,9 +113,8 @@ export class RulesFiles implements vscode.Disposable, vscode.CodeLensProvider {
   }
 }
 
-export function currentRules(options: { remember?: boolean } = {}): LoadedRules[] {
-  const { roots, stateFolder } = scopeFor(workspaceRoots(), process.env);
-  return loadRules(roots, { stateFolder, ...options });
+export function currentRules({ remember = false } = {}): Promise<LoadedRules[]> {
+  return errand('readRules', { ...process.env }, workspaceRoots(), remember);
 }
 
 export function nameFor(file: string): string {

@@ -1,14 +1,14 @@
 /** Offers grants and rules to tick: from past sessions, from repeated answers, and from other tools' lists. */
 import * as vscode from 'vscode';
-import { describeTranscripts, findTranscripts, type Transcripts } from '../../agents/transcripts/index';
 import type { FirstDay } from '../../audit/first-day';
 import type { Import } from '../../audit/import';
-import { type Destination, type Offer, saveOffer } from '../../audit/proposal';
+import type { Destination, Offer } from '../../audit/proposal';
 import { firstDaySheet, importSheet, suggestionsSheet } from '../../audit/sheets';
 import type { Controls } from '../../gate/controls';
 import { scopeFor, stateFolder } from '../../host/scope';
 import { count } from '../../model/narration';
 import type { Sheet } from '../../model/sheet';
+import { errand } from '../errands/index';
 import type { Log } from '../log';
 import { confirm, showMenu } from '../menu';
 import { inert, inertLine } from '../text';
@@ -59,12 +59,12 @@ export class Offers implements vscode.Disposable {
 
   async replay(root: string): Promise<void> {
     requireTrust();
-    const found = transcriptsOf(root);
-    if (found.length === 0)
+    const { agents, notice } = await errand('findPastSessions', { ...process.env }, root);
+    if (agents.length === 0)
       return void vscode.window.showInformationMessage('No Claude Code or Codex session was found for this project.');
     const consent = {
       message: 'Replay your past agent sessions?',
-      detail: inert(describeTranscripts(found)),
+      detail: inert(notice),
       button: 'Read and Replay',
     };
     if (!(await confirm(consent, 'Not Now'))) return;
@@ -107,7 +107,7 @@ export class Offers implements vscode.Disposable {
     const to = destinations.find((each) => BUTTONS[each] === pressed?.button);
     if (!to) return;
     const proposals = offer.proposals.filter((_, index) => pressed?.ticked.includes(index));
-    const file = saveOffer({ ...offer, proposals }, to, stateFolder(process.env));
+    const file = await errand('saveOffer', { ...offer, proposals }, to, stateFolder(process.env));
     for (const { title } of proposals) this.parts.log.channel.info(`You saved: ${inertLine(title, 400)}`);
     if (file) return showWritten(file);
     void vscode.window.showInformationMessage(
@@ -118,10 +118,10 @@ export class Offers implements vscode.Disposable {
   private async offerReplay(root: string): Promise<void> {
     const { memory } = this.parts;
     if (memory.get('replay.never') || memory.get(`replay.offered:${root}`)) return;
-    const names = transcriptsOf(root).map(({ format }) => format.name);
-    if (names.length === 0) return;
+    const { agents } = await errand('findPastSessions', { ...process.env }, root);
+    if (agents.length === 0) return;
     await memory.update(`replay.offered:${root}`, true);
-    const message = `Start with fewer questions: Scopegate can replay your past ${names.join(' and ')} sessions in this project, and propose what to allow.`;
+    const message = `Start with fewer questions: Scopegate can replay your past ${agents.join(' and ')} sessions in this project, and propose what to allow.`;
     const reply = await vscode.window.showInformationMessage(message, 'Replay…', NEVER);
     if (reply === NEVER) await memory.update('replay.never', true);
     else if (reply) await this.replay(root).catch(this.parts.log.tell);
@@ -143,8 +143,4 @@ export class Offers implements vscode.Disposable {
     if (reply === NEVER) await memory.update('suggestions.never', true);
     else if (reply) await this.suggest(root).catch(log.tell);
   }
-}
-
-function transcriptsOf(root: string): Transcripts[] {
-  return findTranscripts(scopeFor([root], process.env), [root]);
 }

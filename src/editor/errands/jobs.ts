@@ -1,0 +1,30 @@
+/** What the errands' thread does. Arguments and results are plain data, and `vscode` is not there. */
+import { carryOut } from '../../agents/connect/plan';
+import { saveOffer } from '../../audit/proposal';
+import { acceptRules, type LoadedRules, loadRules } from '../../host/rules/load';
+import { type Environment, scopeFor } from '../../host/scope';
+import { checkCoverage, findPastSessions, planForAll } from './agents';
+import { runProgram, stopProgram } from './programs';
+
+function readRules(env: Environment, folders: string[], remember: boolean): LoadedRules[] {
+  const { roots, stateFolder } = scopeFor(folders, env);
+  return loadRules(roots, { stateFolder, remember });
+}
+
+/** The first date that a process formats takes tens of milliseconds. All of its threads share what that loads. */
+function loadLocale(): void {
+  new Date().toLocaleString();
+}
+
+export const ERRANDS = {
+  acceptRules,
+  carryOut,
+  checkCoverage,
+  findPastSessions,
+  loadLocale,
+  planForAll,
+  readRules,
+  runProgram,
+  saveOffer,
+  stopProgram,
+};

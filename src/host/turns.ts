@@ -1,0 +1,23 @@
+/** Every extension shares the editor's thread, so long work on it is cut into turns of the event loop. */
+import { setImmediate as nextRound } from 'node:timers/promises';
+
+const TURN_MS = 3;
+
+let lastTurn = Promise.resolve();
+
+/** Those that wait together get a round each, or their work would add up to one block. */
+export function nextTurn(): Promise<void> {
+  lastTurn = lastTurn.then(() => nextRound());
+  return lastTurn;
+}
+
+export async function inTurns<Item>(items: Iterable<Item>, work: (item: Item) => void): Promise<void> {
+  let turnEnds = 0;
+  for (const item of items) {
+    if (performance.now() > turnEnds) {
+      await nextTurn();
+      turnEnds = performance.now() + TURN_MS;
+    }
+    work(item);
+  }
+}
