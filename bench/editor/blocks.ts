@@ -37,9 +37,27 @@ async function showMenu({ window }: Editor, command: string, row: string): Promi
   await window.command('workbench.action.closeQuickOpen');
 }
 
-/** In order, in one editor. */
-const STEPS: Record<string, (editor: Editor) => Promise<unknown>> = {
-  'Idle, before it is installed': () => sleep(SETTLING_MS / 3),
+async function useTerminals({ window }: Editor): Promise<void> {
+  for (let index = 0; index < 10; index++) expect((await (await window.terminal()).run('ls')).exitCode).toBe(0);
+}
+
+function writeManyFiles({ workspace }: Editor, name: string): void {
+  writeFiles(workspace, Object.fromEntries(times(5000, (index) => [`dist/${name}-${index}.js`, ''])));
+}
+
+type Steps = Record<string, (editor: Editor) => Promise<unknown>>;
+
+/** What the editor's own extensions cost: one loads with the first terminal, and Git hears of each new file. */
+const WITHOUT_SCOPEGATE: Steps = {
+  'Not installed: idle': () => sleep(SETTLING_MS / 3),
+  'Not installed: 10 terminals': useTerminals,
+  async 'Not installed: 5,000 new files'(editor) {
+    writeManyFiles(editor, 'earlier');
+    await sleep(SETTLING_MS / 3);
+  },
+};
+
+const WITH_SCOPEGATE: Steps = {
   async 'Installing, and the first start'({ window }) {
     await window.install(setup.vsix);
     await window.statusBar.waitFor();
@@ -80,6 +98,12 @@ const STEPS: Record<string, (editor: Editor) => Promise<unknown>> = {
     const line = `${'x'.repeat(78)}\n`;
     expect(await new HookedAgent(editor).write('dist/large.txt', line.repeat(LARGEST_EDIT / 80))).toBe(true);
   },
+  async 'A held edit of 8 MB, in Cyrillic'(editor) {
+    const line = `${'ж'.repeat(39)}\n`;
+    const call = new HookedAgent(editor).write('../other/largest', line.repeat(LARGEST_EDIT / 80));
+    await editor.window.panel.getByRole('button', { name: 'Deny', exact: true }).click();
+    expect(await call).toBe(false);
+  },
   async 'Menus of sessions, grants and rules'(editor) {
     await showMenu(editor, 'editTask', 'last active');
     await showMenu(editor, 'manageGrants', 'example.com');
@@ -92,26 +116,39 @@ const STEPS: Record<string, (editor: Editor) => Promise<unknown>> = {
     await window.sheet.getByRole('button', { name: 'Accept' }).click({ delay: 500 });
     await window.toast('in force').waitFor();
   },
-  async '10 gated terminals'({ window }) {
-    for (let index = 0; index < 10; index++) expect((await (await window.terminal()).run('ls')).exitCode).toBe(0);
-  },
-  async '5,000 new files, seen by the watcher'({ window, workspace }) {
-    writeFiles(workspace, Object.fromEntries(times(5000, (index) => [`dist/built-${index}.js`, ''])));
+  '10 gated terminals': useTerminals,
+  async '5,000 new files, seen by the watcher'(editor) {
+    const { window, workspace } = editor;
+    writeManyFiles(editor, 'built');
     writeFiles(workspace, { '.github/workflows/seen.yml': '' });
     await window.toast('seen.yml').waitFor();
   },
 };
+
+async function timeSteps(editor: Editor, steps: Steps): Promise<{ name: string; held: number }[]> {
+  const blocks = [];
+  for (const [name, step] of Object.entries(steps)) {
+    const { held, clock } = await longestBlock(editor.window, () => step(editor));
+    console.log(`| ${name} | ${held.toFixed(0)} ms | ${clock.toFixed(0)} ms by the clock |`);
+    blocks.push({ name, held });
+    await editor.window.command('notifications.clearAll');
+  }
+  return blocks;
+}
 
 test('blocks', async () => {
   const editor = await startEditor({}, { installed: false });
   onTestFinished(editor.stop);
   addMonthOfUse(editor);
   await sleep(SETTLING_MS);
-  for (const [name, step] of Object.entries(STEPS)) {
-    const { held, clock } = await longestBlock(editor.window, () => step(editor));
-    console.log(`| ${name} | ${held.toFixed(0)} ms | ${clock.toFixed(0)} ms by the clock |`);
-    expect.soft(held, name).toBeLessThanOrEqual(GOAL_MS);
-    await editor.window.command('notifications.clearAll');
-  }
+  await timeSteps(editor, WITHOUT_SCOPEGATE);
+  // The stopwatch cannot tell Git's blocks from ours.
+  await editor.window.run(async (vscode) => {
+    for (const terminal of vscode.window.terminals) terminal.dispose();
+    await vscode.workspace.getConfiguration('git').update('enabled', false, true);
+  });
+  await sleep(SETTLING_MS / 3);
+  const blocks = await timeSteps(editor, WITH_SCOPEGATE);
   console.log(`| Load average | ${loadavg()[0].toFixed(1)} |`);
+  expect(blocks.filter(({ held }) => held > GOAL_MS)).toEqual([]);
 });

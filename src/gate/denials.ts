@@ -1,5 +1,5 @@
 /** Remembers what the user has just denied, to notice an agent that tries another route to the same effect. */
-import { digestOf } from '../host/state-file';
+import { isDeepStrictEqual } from 'node:util';
 import type { Action } from '../model/action';
 import type { Effect } from '../model/effect';
 import { loadedText } from '../model/narration';
@@ -47,7 +47,7 @@ export class Denials {
     if (!denial) return undefined;
     const minutes = Math.round((Date.now() - denial.at) / 60_000);
     const when = minutes < 2 ? 'a moment ago' : `${minutes} minutes ago`;
-    if (digestOf(denial.action) === digestOf(action)) return `You denied this same action ${when}.`;
+    if (isDeepStrictEqual(denial.action, action)) return `You denied this same action ${when}.`;
     return `This is another route to what you denied ${when}: ${summarise(denial.action)}`;
   }
 

@@ -2,6 +2,8 @@
 import { setImmediate as nextRound } from 'node:timers/promises';
 
 const TURN_MS = 3;
+/** In characters or bytes. */
+const LONG_TEXT = 100_000;
 
 let lastTurn = Promise.resolve();
 
@@ -9,6 +11,11 @@ let lastTurn = Promise.resolve();
 export function nextTurn(): Promise<void> {
   lastTurn = lastTurn.then(() => nextRound());
   return lastTurn;
+}
+
+/** For between two passes over a text. A short one is not kept waiting. */
+export function turnIfLong(length = 0): Promise<void> | undefined {
+  return length > LONG_TEXT ? nextTurn() : undefined;
 }
 
 export async function inTurns<Item>(items: Iterable<Item>, work: (item: Item) => void): Promise<void> {

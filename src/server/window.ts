@@ -10,7 +10,7 @@ import { Questions } from '../gate/questions';
 import { SETTINGS_FILES } from '../gate/settings';
 import { Watcher } from '../gate/watcher/watcher';
 import { realPath, stateFolder as stateFolderOf } from '../host/scope';
-import { nextTurn } from '../host/turns';
+import { turnIfLong } from '../host/turns';
 import { callWindow } from './client';
 import { byPreference, forgetDeadWindows, hasSeveralWindows, listWindows, publish, unpublish } from './directory';
 import { Echoes } from './echoes';
@@ -27,8 +27,6 @@ import type { Line, Request } from './wire';
 const DEFAULT_ANSWER_SECONDS = 300;
 const MAX_ANSWER_SECONDS = 24 * 3600;
 const REPEAT_ERRORS_AFTER = 60_000;
-/** In characters. Decoding, parsing and serving a longer one each take a turn. */
-const LONG_BODY = 100_000;
 
 /** Throws if the state folder cannot be written. */
 export function openWindow(options: WindowOptions, shims = placeShims(options.packageRoot, options.env)): GateWindow {
@@ -120,10 +118,9 @@ async function route(
   reception: Reception,
 ): Promise<Output | undefined> {
   const { gate, window } = reception;
-  const isLong = (request.body?.length ?? 0) > LONG_BODY;
-  if (isLong) await nextTurn();
+  await turnIfLong(request.body?.length);
   const visit = visitFor(request, reception);
-  if (isLong) await nextTurn();
+  await turnIfLong(request.body?.length);
   if (!forwarded && request.body !== undefined && hasSeveralWindows(gate.stateFolder)) {
     // A shell hangs up as soon as it has reported an exit code.
     const onward = request.kind === 'exit' ? { ...line, gone: new AbortController().signal } : line;

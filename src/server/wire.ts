@@ -11,6 +11,7 @@
  *
  * No request approves anything: each only asks, or reports.
  */
+import { StringDecoder } from 'node:string_decoder';
 import type { Output } from '../agents/agent';
 import type { Environment } from '../host/scope';
 
@@ -53,7 +54,9 @@ export interface Line {
 
 /** Splits a stream into fields. One that is over the limit comes as undefined, and is never held in memory. */
 export class FieldReader {
-  private parts: Buffer[] = [];
+  /** Part by part, since megabytes that are not ASCII take tens of milliseconds. */
+  private readonly decoder = new StringDecoder();
+  private text = '';
   private size = 0;
 
   /** The bytes of a field that has not ended yet. */
@@ -66,10 +69,11 @@ export class FieldReader {
       const end = chunk.indexOf(0, start);
       const part = chunk.subarray(start, end < 0 ? undefined : end);
       this.size += part.length;
-      if (this.size <= MAX_FIELD_BYTES) this.parts.push(part);
+      if (this.size <= MAX_FIELD_BYTES) this.text += this.decoder.write(part);
       if (end < 0) return;
-      const field = this.size <= MAX_FIELD_BYTES ? Buffer.concat(this.parts).toString() : undefined;
-      this.parts = [];
+      const rest = this.decoder.end();
+      const field = this.size <= MAX_FIELD_BYTES ? this.text + rest : undefined;
+      this.text = '';
       this.size = 0;
       start = end + 1;
       yield field;

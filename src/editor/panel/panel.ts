@@ -4,6 +4,7 @@ import type { Controls } from '../../gate/controls';
 import { HistoryClient } from '../../history/client';
 import { Layout } from '../../history/layout';
 import { realPath } from '../../host/scope';
+import { nextTurn } from '../../host/turns';
 import type { Handlers } from '../../model/calls';
 import { count } from '../../model/narration';
 import type { Coverage, PanelCalls, PanelState } from '../../model/panel';
@@ -42,6 +43,7 @@ export class Panel {
   private readonly badges = new Badges();
   private problems: Problem[] = [];
   private fault: string | undefined;
+  private refreshing: Promise<void> | undefined;
   private checking: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -64,7 +66,7 @@ export class Panel {
     context.subscriptions.push(
       this.history,
       { dispose: () => timers.forEach(clearTimeout) },
-      { dispose: controls.onChange(() => this.refresh()) },
+      { dispose: controls.onChange(() => this.refreshSoon()) },
       registerSavedCopies(new Layout(stateFolder)),
       vscode.window.registerWebviewViewProvider(PANEL_VIEW, this.view, { webviewOptions }),
       vscode.window.registerFileDecorationProvider(this.badges),
@@ -77,6 +79,7 @@ export class Panel {
 
   /** Focus goes to the card, never to one of its buttons. */
   reveal(question: string): Promise<void> {
+    this.refresh();
     return this.view.show({ type: 'show-question', id: question });
   }
 
@@ -105,6 +108,16 @@ export class Panel {
 
   async showChangesTo([file]: vscode.Uri[]): Promise<void> {
     if (file) await this.view.show({ type: 'show-changes-to', path: realPath(file.fsPath) });
+  }
+
+  /** Changes come in bursts. */
+  private refreshSoon(): void {
+    this.refreshing ??= nextTurn()
+      .then(() => {
+        this.refreshing = undefined;
+        this.refresh();
+      })
+      .catch(this.options.onError);
   }
 
   private state(): PanelState {
