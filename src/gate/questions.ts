@@ -1,6 +1,6 @@
 /** The open questions of one window. Identical calls share one, and it outlasts a caller that ran out of time. */
 import { randomUUID } from 'node:crypto';
-import { digestOf } from '../host/state-file';
+import { isDeepStrictEqual } from 'node:util';
 import type { Action } from '../model/action';
 import type { Answer, Asker, Question } from '../model/question';
 import type { Assessment } from './analyst';
@@ -17,9 +17,10 @@ export type Ending =
   | { kind: 'moot' }
   | { kind: 'timeout' | 'withdrawn' | 'deny-all' };
 
+type Call = Pick<Question, 'asker' | 'action'>;
+
 interface Open {
   question: Question;
-  key: string;
   seen: Assessment;
   isMoot(): Promise<boolean>;
   waiters: Set<(ending: Ending) => void>;
@@ -28,7 +29,7 @@ interface Open {
 export class Questions {
   private readonly open = new Map<string, Open>();
   /** Answers that came after the agent had moved on. Each is for one retry. */
-  private readonly late = new Map<string, { ending: Ending; session: string; at: number }>();
+  private late: (Call & { ending: Ending; at: number })[] = [];
 
   constructor(private readonly onChange: () => void) {}
 
@@ -71,18 +72,16 @@ export class Questions {
     const entry = this.open.get(id);
     if (!entry) return;
     const ending: Ending = { kind: 'answered', answer, seen: entry.seen };
-    if (entry.waiters.size === 0)
-      this.late.set(entry.key, { ending, session: entry.question.asker.session, at: Date.now() });
+    const { asker, action } = entry.question;
+    if (entry.waiters.size === 0) this.late.push({ asker, action, ending, at: Date.now() });
     this.settle([entry], ending);
   }
 
   takeLateAnswer(asker: Asker, action: Action): Ending | undefined {
-    for (const [key, { at }] of this.late) if (Date.now() - at > RETRY_WITHIN) this.late.delete(key);
-    if (this.late.size === 0) return undefined;
-    const key = keyOf(asker, action);
-    const found = this.late.get(key);
-    this.late.delete(key);
-    return found?.ending;
+    const fresh = this.late.filter(({ at }) => Date.now() - at <= RETRY_WITHIN);
+    const found = fresh.filter((late) => isSameCall(late, { asker, action }));
+    this.late = fresh.filter((late) => !found.includes(late));
+    return found.at(-1)?.ending;
   }
 
   /** After the user has loosened something: ends the questions that it answers too. */
@@ -96,19 +95,18 @@ export class Questions {
 
   /** Ends every question, and forgets late approvals. */
   endAll(kind: 'withdrawn' | 'deny-all'): void {
-    this.late.clear();
+    this.late = [];
     this.settle([...this.open.values()], { kind });
   }
 
   endSession(session: string): void {
-    for (const [key, late] of this.late) if (late.session === session) this.late.delete(key);
+    this.late = this.late.filter(({ asker }) => asker.session !== session);
     const ended = [...this.open.values()].filter(({ question }) => question.asker.session === session);
     this.settle(ended, { kind: 'withdrawn' });
   }
 
   private join(draft: Draft, seen: Assessment, isMoot: Open['isMoot']): Open {
-    const key = keyOf(draft.asker, draft.action);
-    const twins = [...this.open.values()].filter((entry) => entry.key === key);
+    const twins = [...this.open.values()].filter(({ question }) => isSameCall(question, draft));
     const same = twins.find(
       (entry) => entry.seen.fingerprint === seen.fingerprint && saysTheSame(entry.question, draft),
     );
@@ -118,7 +116,7 @@ export class Questions {
     }
     for (const stale of twins) if (stale.waiters.size === 0) this.open.delete(stale.question.id);
     const question = { ...draft, id: randomUUID(), askedAt: Date.now(), waiting: 0 };
-    const entry: Open = { question, key, seen, isMoot, waiters: new Set() };
+    const entry: Open = { question, seen, isMoot, waiters: new Set() };
     this.open.set(question.id, entry);
     return entry;
   }
@@ -138,8 +136,9 @@ export class Questions {
   }
 }
 
-function keyOf({ session, subagent }: Asker, action: Action): string {
-  return digestOf([session, subagent, action]);
+function isSameCall(a: Call, b: Call): boolean {
+  const essence = ({ asker, action }: Call): unknown => [asker.session, asker.subagent, action];
+  return isDeepStrictEqual(essence(a), essence(b));
 }
 
 function saysTheSame(a: Draft, b: Draft): boolean {

@@ -8,18 +8,9 @@ export const OWNER_FOLDER = 0o700;
 export const OWNER_FILE = 0o600;
 
 const VERSION = 1;
-const LONG_TEXT = 10_000;
 
 export function sha256(data: string | Uint8Array): string {
   return createHash('sha256').update(data).digest('hex');
-}
-
-/** The same for equal JSON values. Escaping megabytes of text takes longer than hashing them, so they are hashed apart. */
-export function digestOf(value: unknown): string {
-  // As UTF-8, all halves of a character look alike.
-  const brief = (text: string): string =>
-    text.length > LONG_TEXT && text.isWellFormed() ? `#${sha256(text)}` : `'${text}`;
-  return sha256(JSON.stringify(value, (_, inner) => (typeof inner === 'string' ? brief(inner) : inner)));
 }
 
 /** A file name for what cannot safely be one, such as the id that an agent chose for its session. */

@@ -1,6 +1,6 @@
 /** Some agents also run the hooks in other agents' settings. The second hook for an event gets the first one's answer. */
 import type { Output } from '../agents/agent';
-import { digestOf } from '../host/state-file';
+import { digestOf } from './digest';
 
 /** In milliseconds, from the answer. Other people's hooks may run in between. */
 const KEPT_FOR = 60_000;
@@ -10,8 +10,8 @@ export class Echoes {
   private readonly recent = new Map<string, { answer: Promise<Output>; hooks: Set<string>; until: number }>();
 
   /** The same event from the same hook again is a new call. */
-  once(event: unknown, hook: string, serve: () => Promise<Output>): Promise<Output> {
-    const key = digestOf(event);
+  async once(event: unknown, hook: string, serve: () => Promise<Output>): Promise<Output> {
+    const key = await digestOf(event);
     const first = this.recent.get(key);
     if (first && Date.now() < first.until && !first.hooks.has(hook)) {
       first.hooks.add(hook);

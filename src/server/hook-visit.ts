@@ -6,7 +6,6 @@ import { isProbe, probeAnswer } from '../agents/connect/probe';
 import { isPayload } from '../agents/payload';
 import { reasonFor } from '../gate/reasons';
 import { causeOf } from '../host/errors';
-import { turnIfLong } from '../host/turns';
 import { HookCall } from './hook-call';
 import type { Reception, Visit } from './reception';
 import { type Line, MAX_FIELD_BYTES, type Request } from './wire';
@@ -30,7 +29,6 @@ export function hookVisit(request: Request, reception: Reception): Visit {
     const call = new HookCall(request, { ...agent, hook }, event, reception);
     const answer = async (line: Line): Promise<Output> => {
       try {
-        await turnIfLong(request.body?.length);
         const reply = await call.serve(line);
         return 'kind' in reply ? hook.write(reply, given) : reply;
       } catch (error) {

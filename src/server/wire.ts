@@ -56,7 +56,7 @@ export interface Line {
 export class FieldReader {
   /** Part by part, since megabytes that are not ASCII take tens of milliseconds. */
   private readonly decoder = new StringDecoder();
-  private text = '';
+  private parts: string[] = [];
   private size = 0;
 
   /** The bytes of a field that has not ended yet. */
@@ -69,11 +69,11 @@ export class FieldReader {
       const end = chunk.indexOf(0, start);
       const part = chunk.subarray(start, end < 0 ? undefined : end);
       this.size += part.length;
-      if (this.size <= MAX_FIELD_BYTES) this.text += this.decoder.write(part);
+      if (this.size <= MAX_FIELD_BYTES) this.parts.push(this.decoder.write(part));
       if (end < 0) return;
-      const rest = this.decoder.end();
-      const field = this.size <= MAX_FIELD_BYTES ? this.text + rest : undefined;
-      this.text = '';
+      this.parts.push(this.decoder.end());
+      const field = this.size <= MAX_FIELD_BYTES ? this.parts.join('') : undefined;
+      this.parts = [];
       this.size = 0;
       start = end + 1;
       yield field;
