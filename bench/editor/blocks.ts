@@ -7,6 +7,7 @@ import { expect, onTestFinished } from 'vitest';
 import { writeFiles } from '../../scripts/editor/profile.mjs';
 import { type Editor, setup, startEditor, test } from '../../test/support/editor/editor';
 import { HookedAgent } from '../../test/support/editor/hooked-agent';
+import { row, unfold } from '../../test/support/editor/panel';
 import { addMonthOfUse } from './support/month-of-use';
 import { longestBlock } from './support/stopwatch';
 
@@ -31,10 +32,15 @@ async function workInScope(editor: Editor, name: string): Promise<void> {
   }
 }
 
-async function showMenu({ window }: Editor, command: string, row: string): Promise<void> {
+async function showMenu({ window }: Editor, command: string, text: string): Promise<void> {
   await window.command(`scopegate.${command}`);
-  await window.quickPick.getByText(row).first().waitFor();
+  await window.quickPick.getByText(text).first().waitFor();
   await window.command('workbench.action.closeQuickOpen');
+}
+
+async function deny({ window }: Editor, call: Promise<boolean>): Promise<void> {
+  await window.panel.getByRole('button', { name: 'Deny', exact: true }).click();
+  expect(await call).toBe(false);
 }
 
 async function useTerminals({ window }: Editor): Promise<void> {
@@ -100,9 +106,33 @@ const WITH_SCOPEGATE: Steps = {
   },
   async 'A held edit of 8 MB, in Cyrillic'(editor) {
     const line = `${'ж'.repeat(39)}\n`;
-    const call = new HookedAgent(editor).write('../other/largest', line.repeat(LARGEST_EDIT / 80));
-    await editor.window.panel.getByRole('button', { name: 'Deny', exact: true }).click();
-    expect(await call).toBe(false);
+    await deny(editor, new HookedAgent(editor).write('../other/largest', line.repeat(LARGEST_EDIT / 80)));
+  },
+  async 'A held command of 1 MB'(editor) {
+    await deny(
+      editor,
+      new HookedAgent(editor).run(`cat > ../other/notes <<'END'\n${'A line of notes.\n'.repeat(58_000)}END`),
+    );
+  },
+  async 'A held command with 10,000 targets'(editor) {
+    await deny(editor, new HookedAgent(editor).run('touch ../other/{1..10000}'));
+  },
+  async 'A held MCP call with 10,000 records'(editor) {
+    const records = times(10_000, (id) => ({ id, title: `Note ${id}`, text: 'A line of notes. '.repeat(3) }));
+    await deny(editor, new HookedAgent(editor).use('mcp__notes__delete_notes', { records }));
+  },
+  async 'Deleting 5,000 files by a glob'(editor) {
+    expect(await new HookedAgent(editor).run('rm dist/earlier-*.js')).toBe(true);
+  },
+  async 'Undoing a session that made 2,000 files'(editor) {
+    const agent = new HookedAgent(editor);
+    await agent.prompt('Make the pages');
+    expect(await agent.run(`touch ${times(2000, (index) => `src/page-${index}.md`).join(' ')}`)).toBe(true);
+    const session = await unfold(editor.window.panel, 'Make the pages');
+    await row(session, 'Changed files').waitFor();
+    await session.getByRole('button', { name: 'Undo session' }).click();
+    await session.getByRole('button', { name: /^Undo [\d,]+ Changes/ }).click();
+    await session.getByText(/^Undid 2,?000 changes/).waitFor();
   },
   async 'Menus of sessions, grants and rules'(editor) {
     await showMenu(editor, 'editTask', 'last active');

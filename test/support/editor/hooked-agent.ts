@@ -44,7 +44,7 @@ export class HookedAgent {
     return this.use('WebFetch', { url, prompt: 'Read it' });
   }
 
-  private async use(tool: string, input: object, act?: () => unknown): Promise<boolean> {
+  async use(tool: string, input: object, act?: () => unknown): Promise<boolean> {
     const call = { tool_name: tool, tool_input: input, tool_use_id: randomUUID() };
     if ((await this.send('PreToolUse', call)) !== 0) return false;
     act?.();
