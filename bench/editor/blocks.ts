@@ -14,6 +14,8 @@ import { longestBlock } from './support/stopwatch';
 const GOAL_MS = 20;
 /** Extensions go on starting for a while. */
 const SETTLING_MS = 12_000;
+/** Else the editor starts a process every few seconds, to look for ports. */
+const QUIET_EDITOR = { 'remote.autoForwardPorts': false };
 const LARGEST_EDIT = 8_000_000;
 
 const times = <T>(length: number, each: (index: number) => T): T[] => Array.from({ length }, (_, index) => each(index));
@@ -80,7 +82,7 @@ const WITH_SCOPEGATE: Steps = {
     await window.toast('Connected').waitFor();
     await sleep(2000);
   },
-  '4 agents, 300 actions': (editor) => Promise.all(times(4, (index) => workInScope(editor, `agent-${index}`))),
+  '20 agents, 1,500 actions': (editor) => Promise.all(times(20, (index) => workInScope(editor, `agent-${index}`))),
   async '5 questions, in the background'(editor) {
     await editor.window.setFocused(false);
     const agent = new HookedAgent(editor);
@@ -99,6 +101,13 @@ const WITH_SCOPEGATE: Steps = {
       await expect.poll(() => editor.window.questions()).toBe(left);
     }
     expect(await Promise.all(calls)).toEqual(times(5, () => false));
+  },
+  async 'Showing a held edit of 10,000 lines'(editor) {
+    const call = new HookedAgent(editor).write('../other/shown', `${'word '.repeat(8)}\n`.repeat(10_000));
+    await editor.window.panel.getByText('Show the edit').click();
+    await editor.window.page.locator('.monaco-diff-editor').waitFor();
+    await deny(editor, call);
+    await editor.window.command('workbench.action.closeAllEditors');
   },
   async 'An edit of 8 MB, the largest'(editor) {
     const line = `${'x'.repeat(78)}\n`;
@@ -124,15 +133,15 @@ const WITH_SCOPEGATE: Steps = {
   async 'Deleting 5,000 files by a glob'(editor) {
     expect(await new HookedAgent(editor).run('rm dist/earlier-*.js')).toBe(true);
   },
-  async 'Undoing a session that made 2,000 files'(editor) {
+  async 'Undoing a session that made 5,000 files'(editor) {
     const agent = new HookedAgent(editor);
     await agent.prompt('Make the pages');
-    expect(await agent.run(`touch ${times(2000, (index) => `src/page-${index}.md`).join(' ')}`)).toBe(true);
+    expect(await agent.run('touch src/page-{1..5000}.md')).toBe(true);
     const session = await unfold(editor.window.panel, 'Make the pages');
     await row(session, 'Changed files').waitFor();
     await session.getByRole('button', { name: 'Undo session' }).click();
     await session.getByRole('button', { name: /^Undo [\d,]+ Changes/ }).click();
-    await session.getByText(/^Undid 2,?000 changes/).waitFor();
+    await session.getByText(/^Undid 5,?000 changes/).waitFor();
   },
   async 'Menus of sessions, grants and rules'(editor) {
     await showMenu(editor, 'editTask', 'last active');
@@ -167,7 +176,7 @@ async function timeSteps(editor: Editor, steps: Steps): Promise<{ name: string; 
 }
 
 test('blocks', async () => {
-  const editor = await startEditor({}, { installed: false });
+  const editor = await startEditor(QUIET_EDITOR, { installed: false });
   onTestFinished(editor.stop);
   addMonthOfUse(editor);
   await sleep(SETTLING_MS);

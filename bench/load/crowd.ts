@@ -55,13 +55,11 @@ export async function crowd(total: number): Promise<boolean> {
         if (answer.code === 0) await answer.finish();
       }
     };
-    console.log('| Actions | Process | Heap of the editor’s thread | Its longest pause |\n|---|---|---|---|');
+    console.log('| Actions | Process | Heap of the gate’s thread |\n|---|---|---|');
     for (let round = 0; round < CHECKPOINTS; round++) {
       await Promise.all(Array.from({ length: AGENTS }, (_, agent) => work(agent, round * each)));
-      const { resident, heap, longestBlock } = await stage.health();
-      console.log(
-        `| ${sent.size} | ${resident.toFixed(0)} MB | ${heap.toFixed(1)} MB | ${longestBlock.toFixed(0)} ms |`,
-      );
+      const { resident, heap } = await stage.health();
+      console.log(`| ${sent.size} | ${resident.toFixed(0)} MB | ${heap.toFixed(1)} MB |`);
     }
     const rate = (sent.size * 1000) / (performance.now() - started);
     // A session's next action waits for its last result to be written.

@@ -81,7 +81,6 @@ export async function large(files: number): Promise<boolean> {
     console.log(`${all.length} actions among ${files.toLocaleString('en')} files: ${spread(all)}. The slowest kinds:`);
     const slowest = [...times].sort(([, a], [, b]) => total(b) - total(a)).slice(0, 8);
     for (const [name, own] of slowest) console.log(`  ${name}: ${spread(own)}`);
-    console.log(`The longest pause of the editor’s thread: ${(await stage.health()).longestBlock.toFixed(0)} ms.`);
     return all.filter((time) => time >= GOAL).length <= all.length / 100;
   } finally {
     await stage.close();

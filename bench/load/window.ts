@@ -1,13 +1,10 @@
 /** A window's gate in a process of its own. It answers each question as the action's own text tells it to. */
-import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { openWindow } from '../../src/server/window';
 
 export interface Health {
-  /** In megabytes: the whole process, and the editor's own thread. */
+  /** In megabytes: the whole process, and the gate's own thread. */
   resident: number;
   heap: number;
-  /** In milliseconds, since the last report. */
-  longestBlock: number;
   errors: string[];
 }
 
@@ -16,8 +13,6 @@ const errors: string[] = [];
 const onError = ({ message }: Error): void => void errors.push(message);
 const { controls, ready } = openWindow({ packageRoot, env: process.env, roots: [root], onError });
 await ready;
-const delays = monitorEventLoopDelay({ resolution: 1 });
-delays.enable();
 
 controls.onChange((topic) => {
   if (topic !== 'questions') return;
@@ -30,11 +25,9 @@ controls.onChange((topic) => {
 });
 
 process.on('message', () => {
-  const longestBlock = delays.max / 1e6;
   globalThis.gc?.();
   const { rss, heapUsed } = process.memoryUsage();
-  process.send?.({ resident: rss / 1e6, heap: heapUsed / 1e6, longestBlock, errors } satisfies Health);
-  setTimeout(() => delays.reset(), 5);
+  process.send?.({ resident: rss / 1e6, heap: heapUsed / 1e6, errors } satisfies Health);
 });
 process.on('disconnect', () => process.exit());
 process.send?.('open');

@@ -42,26 +42,26 @@ const MENU: [command: string, label: string][] = [
 ];
 
 export function commandsOf(parts: Parts): Commands {
-  const { controls, terminals, rules, agents, panel } = parts;
+  const { gate, terminals, rules, agents, panel } = parts;
   return {
     showMenu: () => {
       const choices = MENU.map(([id, label]) => ({
         label,
         run: () => vscode.commands.executeCommand(`scopegate.${id}`),
       }));
-      return showMenu({ title: `Scopegate: ${describeMode(controls.mode()).name}`, choices });
+      return showMenu({ title: `Scopegate: ${describeMode(gate.view.mode).name}`, choices });
     },
     showPanel: () => vscode.commands.executeCommand('scopegate.panel.focus'),
     answer: () => answerNext(parts),
-    changeMode: () => changeMode(controls),
-    denyEverything: () => controls.setMode({ kind: 'halt' }),
-    manageGrants: () => manageGrants(controls),
-    editTask: () => setTask(controls, []),
-    setTask: (args) => setTask(controls, selectedFiles(args)),
-    useProposedTask: () => useProposal(controls),
-    lock: (args) => lock(controls, selectedFiles(args)),
-    unlock: (args) => unlock(controls, selectedFiles(args)),
-    manageLocks: () => manageLocks(controls),
+    changeMode: () => changeMode(gate),
+    denyEverything: () => gate.call('setMode', { kind: 'halt' }),
+    manageGrants: () => manageGrants(gate),
+    editTask: () => setTask(gate, []),
+    setTask: (args) => setTask(gate, selectedFiles(args)),
+    useProposedTask: () => useProposal(gate),
+    lock: (args) => lock(gate, selectedFiles(args)),
+    unlock: (args) => unlock(gate, selectedFiles(args)),
+    manageLocks: () => manageLocks(gate),
     markTerminal: (args) => terminals.mark(selectedTerminal(args)),
     takeOverTerminal: (args) => terminals.takeOver(selectedTerminal(args)),
     listTerminals: () => terminals.list(),

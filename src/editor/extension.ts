@@ -3,14 +3,14 @@ import * as vscode from 'vscode';
 import { HistoryError } from '../history/errors';
 import { stateFolder } from '../host/scope';
 import { nextTurn } from '../host/turns';
-import type { Question } from '../model/question';
-import type { GateWindow, PlacedShims } from '../server/face';
+import type { PlacedShims } from '../server/face';
 import { Agents } from './agents/index';
 import { type Commands, commandsOf } from './commands';
 import { errand } from './errands/index';
 import { standIn } from './failure';
 import { welcomeOnce } from './first-run';
-import { openGate, reportWindow } from './gate-window';
+import { openGate, reportWindow } from './gate/open';
+import type { RemoteGate } from './gate/remote';
 import { showLocks } from './locks';
 import { Log } from './log';
 import { Panel } from './panel/panel';
@@ -18,6 +18,7 @@ import { registerEditDiff } from './questions/edit-diff';
 import { logQuestions } from './questions/logging';
 import { raiseSystemNotices } from './questions/system-notice';
 import { Toasts } from './questions/toasts';
+import type { WordedQuestion } from './questions/wording';
 import { Rules } from './rules/index';
 import { offerSeenChanges } from './seen-changes';
 import { followSettings } from './settings';
@@ -39,12 +40,12 @@ export interface Running {
 export async function start({ context, env, shims }: Start): Promise<Running> {
   const log = new Log();
   const firstPart = context.subscriptions.push(log);
-  let gate: GateWindow | undefined;
+  let gate: RemoteGate | undefined;
   let commands: Commands | undefined;
   let failure: unknown;
   try {
     if (shims instanceof Error) throw shims;
-    gate = openGate(context, env, shims, log);
+    gate = openGate({ packageRoot: context.extensionPath, env, shims }, log);
     commands = await wire(context, gate, log);
     log.channel.info(
       `Scopegate ${context.extension.packageJSON.version} is running. Its state is in ${stateFolder(env)}.`,
@@ -71,33 +72,32 @@ export async function start({ context, env, shims }: Start): Promise<Running> {
   };
 }
 
-async function wire(context: vscode.ExtensionContext, gate: GateWindow, log: Log): Promise<Commands> {
-  const { controls } = gate;
+async function wire(context: vscode.ExtensionContext, gate: RemoteGate, log: Log): Promise<Commands> {
   const keep = <Part extends vscode.Disposable>(part: Part): Part => {
     context.subscriptions.push(part);
     return part;
   };
-  const showDetails = ({ id }: Question): Promise<void> => panel.reveal(id);
+  const showDetails = ({ id }: WordedQuestion): Promise<void> => panel.reveal(id);
   // These must be in place before the first action can come.
-  keep(followSettings(controls, log));
-  keep(new Toasts({ controls, showDetails }, log));
-  keep(raiseSystemNotices(controls, log));
-  keep(logQuestions(controls, log));
-  keep(offerSeenChanges(gate.watcher, log));
+  keep(followSettings(gate, log));
+  keep(new Toasts({ gate, showDetails }, log));
+  keep(raiseSystemNotices(gate, log));
+  keep(logQuestions(gate, log));
+  keep(offerSeenChanges(gate, log));
   keep(reportWindow(gate));
   await gate.ready;
   await errand('loadLocale').catch(log.fault);
 
-  const terminals = keep(new Terminals(gate));
+  const terminals = keep(new Terminals(gate, stateFolder(process.env)));
   keep(registerEditDiff());
-  keep(showLocks(controls));
+  keep(showLocks(gate));
   await nextTurn();
-  const rules = keep(new Rules(context, controls, log));
+  const rules = keep(new Rules(context, gate, log));
   await nextTurn();
-  const agents = keep(new Agents(context, controls, log, () => panel.revealCoverage()));
+  const agents = keep(new Agents(context, gate, log, () => panel.revealCoverage()));
   await nextTurn();
   const panel: Panel = new Panel(context, {
-    controls,
+    gate,
     stateFolder: stateFolder(process.env),
     onError: log.fault,
     coverage: () => [...agents.coverage.rows, ...terminals.coverage()],
@@ -106,6 +106,6 @@ async function wire(context: vscode.ExtensionContext, gate: GateWindow, log: Log
   keep(log.onFault((error) => error instanceof HistoryError && panel.reportFault(error.message)));
   panel.refresh();
   await nextTurn();
-  keep(showStatus(controls));
-  return commandsOf({ controls, showDetails, terminals, rules, agents, panel });
+  keep(showStatus(gate));
+  return commandsOf({ gate, showDetails, terminals, rules, agents, panel });
 }

@@ -1,26 +1,25 @@
 /** Files and folders that no agent may change. */
 import * as vscode from 'vscode';
-import type { Controls } from '../gate/controls';
+import type { RemoteGate } from './gate/remote';
 import { type Confirmation, confirm, showMenu } from './menu';
 import { inert } from './text';
 import { asInExplorer } from './workspace';
 
-const lockedFiles = (controls: Controls): vscode.Uri[] => controls.locks().map((path) => vscode.Uri.file(path));
-
-export function lock(controls: Controls, files: vscode.Uri[]): void {
-  for (const file of files) controls.setLocked(file.fsPath, true);
+export async function lock(gate: RemoteGate, files: vscode.Uri[]): Promise<void> {
+  for (const file of files) await gate.call('setLocked', file.fsPath, true);
 }
 
-export async function unlock(controls: Controls, files: vscode.Uri[]): Promise<void> {
+export async function unlock(gate: RemoteGate, files: vscode.Uri[]): Promise<void> {
   if (!(await confirm(unlocking(files), 'Keep Locked'))) return;
-  for (const file of files) controls.setLocked(file.fsPath, false);
+  for (const file of files) await gate.call('setLocked', file.fsPath, false);
 }
 
-export async function manageLocks(controls: Controls): Promise<void> {
-  const choices = lockedFiles(controls).map((file) => ({
+export async function manageLocks(gate: RemoteGate): Promise<void> {
+  const files = (await gate.look()).locks.map((path) => vscode.Uri.file(path));
+  const choices = files.map((file) => ({
     label: `$(lock) ${nameFor(file)}`,
     confirm: unlocking([file]),
-    run: () => controls.setLocked(file.fsPath, false),
+    run: () => gate.call('setLocked', file.fsPath, false),
   }));
   if (choices.length > 0) return showMenu({ title: 'Locked against agents', hint: 'Choose one to unlock', choices });
   void vscode.window.showInformationMessage('Nothing is locked. Lock a file or folder from the Explorer’s menu.');
@@ -33,18 +32,18 @@ function unlocking(files: vscode.Uri[]): Confirmation {
 }
 
 /** Badges locked files, and tells the Explorer's menu which ones offer "Unlock". */
-export function showLocks(controls: Controls): vscode.Disposable {
+export function showLocks(gate: RemoteGate): vscode.Disposable {
   const changed = new vscode.EventEmitter<undefined>();
   let locked = new Set<string>();
   const update = (): void => {
-    locked = new Set(controls.locks().map(asInExplorer()));
+    locked = new Set(gate.view.locks.map(asInExplorer()));
     void vscode.commands.executeCommand('setContext', 'scopegate.lockedPaths', [...locked]);
     changed.fire(undefined);
   };
   update();
   return vscode.Disposable.from(
     changed,
-    new vscode.Disposable(controls.onChange((topic) => topic === 'locks' && update())),
+    new vscode.Disposable(gate.onChange((topic) => topic === 'locks' && update())),
     vscode.window.registerFileDecorationProvider({
       onDidChangeFileDecorations: changed.event,
       provideFileDecoration: (uri) =>

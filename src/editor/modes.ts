@@ -1,5 +1,5 @@
-import type { Controls } from '../gate/controls';
 import type { Mode } from '../model/question';
+import type { RemoteGate } from './gate/remote';
 import { type Choice, showMenu } from './menu';
 import { clockTime } from './text';
 
@@ -26,8 +26,8 @@ export function describeMode(mode: Mode): { icon: string; name: string; meaning:
   }
 }
 
-export function changeMode(controls: Controls): Promise<void> {
-  const current = controls.mode();
+export async function changeMode(gate: RemoteGate): Promise<void> {
+  const current = (await gate.look()).mode;
   const choice = (icon: string, button: string, mode: () => Mode): Choice => {
     const { kind } = mode();
     const loosens = kind === 'enforce' ? current.kind === 'halt' : kind !== 'halt';
@@ -37,7 +37,7 @@ export function changeMode(controls: Controls): Promise<void> {
       description: MEANING[kind],
       confirm: loosens ? { message: `${button}?`, detail, button } : undefined,
       // The mode may have become stricter while the list was open.
-      run: () => (loosens || controls.mode().kind !== 'halt') && controls.setMode(mode()),
+      run: async () => (loosens || (await gate.look()).mode.kind !== 'halt') && gate.call('setMode', mode()),
     };
   };
   const pause = (minutes: number): Choice =>

@@ -1,11 +1,8 @@
 /** Feeds the watcher with the editor's file events, and offers Keep or Revert for what it sees. */
-import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
-import type { SeenChange, Watching } from '../gate/watcher/watcher';
-import { realPath } from '../host/scope';
-import { inTurns } from '../host/turns';
+import type { SeenChange } from '../gate/watcher/watcher';
 import { count, shortPath } from '../model/narration';
-import { childOf } from '../model/paths';
+import type { RemoteGate } from './gate/remote';
 import type { Log } from './log';
 import { inertLine } from './text';
 import { realRoots } from './workspace';
@@ -17,29 +14,26 @@ export function noteOwnWrites(...files: string[]): void {
   ownWrites.fire(files);
 }
 
-export function offerSeenChanges(watcher: Watching, log: Log): vscode.Disposable {
+export function offerSeenChanges(gate: RemoteGate, log: Log): vscode.Disposable {
   let following: vscode.Disposable | undefined;
-  watcher.events.on('active', (isActive) => {
+  gate.watcher.on('active', (isActive) => {
     following?.dispose();
-    following = isActive ? followFiles(watcher, log) : undefined;
+    following = isActive ? followFiles(gate, log) : undefined;
   });
-  watcher.events.on('seen', (changes, agents) => void offer(changes, agents, watcher).catch(log.tell));
+  gate.watcher.on('seen', (changes, agents) => void offer(changes, agents, gate).catch(log.tell));
   return new vscode.Disposable(() => {
-    watcher.events.removeAllListeners();
+    gate.watcher.removeAllListeners();
     following?.dispose();
   });
 }
 
-function followFiles(watcher: Watching, log: Log): vscode.Disposable {
+function followFiles(gate: RemoteGate, log: Log): vscode.Disposable {
   const files = vscode.workspace.createFileSystemWatcher('**');
   // An install or a build brings thousands at once.
   const waiting: string[] = [];
-  const passOn = async (): Promise<void> => {
-    await inTurns(waiting, (file) => watcher.notice(pathOf(file))).catch(log.fault);
-    waiting.length = 0;
-  };
+  const passOn = (): void => void gate.call('notice', waiting.splice(0)).catch(log.fault);
   const notice = ({ fsPath }: vscode.Uri): void => {
-    if (waiting.push(fsPath) === 1) void passOn();
+    if (waiting.push(fsPath) === 1) setImmediate(passOn);
   };
   // Agents save documents too, but only a person's keys move the cursor in this way.
   const typedIn = new WeakSet<vscode.TextDocument>();
@@ -48,22 +42,17 @@ function followFiles(watcher: Watching, log: Log): vscode.Disposable {
     files.onDidCreate(notice),
     files.onDidChange(notice),
     files.onDidDelete(notice),
-    ownWrites.event((written) => watcher.keep(written.map(pathOf)).catch(log.fault)),
+    ownWrites.event((written) => gate.call('keep', written).catch(log.fault)),
     vscode.window.onDidChangeTextEditorSelection(({ kind, textEditor: { document } }) => {
       if (kind === vscode.TextEditorSelectionChangeKind.Keyboard && document.isDirty) typedIn.add(document);
     }),
     vscode.workspace.onDidSaveTextDocument((document) => {
-      if (typedIn.delete(document)) watcher.keep([pathOf(document.uri.fsPath)]).catch(log.fault);
+      if (typedIn.delete(document)) gate.call('keep', [document.uri.fsPath]).catch(log.fault);
     }),
   );
 }
 
-/** The file itself may be a link, which is not followed. */
-function pathOf(file: string): string {
-  return childOf(realPath(dirname(file)), basename(file));
-}
-
-async function offer(changes: SeenChange[], agents: string[], watcher: Watching): Promise<void> {
+async function offer(changes: SeenChange[], agents: string[], gate: RemoteGate): Promise<void> {
   const [{ path, kind, reason }] = changes as [SeenChange];
   const name = inertLine(shortPath(path, realRoots()), 120);
   const others = changes.length > 1 ? ` ${count(changes.length - 1, 'more file')} changed too.` : '';
@@ -74,7 +63,7 @@ async function offer(changes: SeenChange[], agents: string[], watcher: Watching)
     (canRevert ? '' : ' No earlier copy was kept.');
   const pressed = await vscode.window.showWarningMessage(message, 'Keep', ...(canRevert ? ['Revert'] : []));
   const paths = changes.map((change) => change.path);
-  if (pressed !== 'Revert') return watcher.keep(paths);
-  const problems = await watcher.revert(paths);
+  if (pressed !== 'Revert') return gate.call('keep', paths);
+  const problems = await gate.call('revert', paths);
   if (problems.length > 0) throw new Error(problems.join(' '));
 }

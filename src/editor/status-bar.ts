@@ -1,20 +1,20 @@
 /** The mode and the count of questions, always; and beside them a session's task, or the offer of one. */
 import * as vscode from 'vscode';
-import type { Controls } from '../gate/controls';
 import { count } from '../model/narration';
+import type { RemoteGate } from './gate/remote';
 import { describeMode } from './modes';
 import { describeTask, proposing } from './tasks';
 import { inertLine } from './text';
 
-export function showStatus(controls: Controls): vscode.Disposable {
-  const gate = createItem('gate', 'Scopegate');
+export function showStatus(gate: RemoteGate): vscode.Disposable {
+  const mode = createItem('gate', 'Scopegate');
   const task = createItem('task', 'Scopegate Task');
   const update = (): void => {
-    showGate(gate, controls);
-    showTask(task, controls);
+    showGate(mode, gate);
+    showTask(task, gate);
   };
   update();
-  return vscode.Disposable.from(gate, task, new vscode.Disposable(controls.onChange(update)));
+  return vscode.Disposable.from(mode, task, new vscode.Disposable(gate.onChange(update)));
 }
 
 export function showFailure(): vscode.Disposable {
@@ -30,10 +30,10 @@ function createItem(id: string, name: string): vscode.StatusBarItem {
   return Object.assign(vscode.window.createStatusBarItem(id, vscode.StatusBarAlignment.Left), { name });
 }
 
-function showGate(item: vscode.StatusBarItem, controls: Controls): void {
-  const mode = controls.mode();
+function showGate(item: vscode.StatusBarItem, gate: RemoteGate): void {
+  const { mode } = gate.view;
   const { icon, name, meaning } = describeMode(mode);
-  const questions = controls.questions().length;
+  const questions = gate.view.questions.length;
   const states = [mode.kind !== 'enforce' && name, questions > 0 && count(questions, 'question')].filter(Boolean);
   const label = states.length > 0 ? `Scopegate: ${states.join(', ')}` : 'Scopegate';
   const color = mode.kind === 'halt' ? 'statusBarItem.errorBackground' : 'statusBarItem.warningBackground';
@@ -45,8 +45,8 @@ function showGate(item: vscode.StatusBarItem, controls: Controls): void {
   item.show();
 }
 
-function showTask(item: vscode.StatusBarItem, controls: Controls): void {
-  const sessions = controls.sessions();
+function showTask(item: vscode.StatusBarItem, gate: RemoteGate): void {
+  const { sessions } = gate.view;
   const session = proposing(sessions) ?? sessions.find(({ task }) => task);
   const task = session?.proposal ?? session?.task;
   if (!session || !task) return void item.hide();

@@ -2,9 +2,9 @@
 import { statSync } from 'node:fs';
 import { escape as escapeGlob } from 'minimatch';
 import * as vscode from 'vscode';
-import type { Controls } from '../gate/controls';
 import type { LiveSession } from '../model/question';
 import type { Task } from '../model/scope';
+import type { RemoteGate } from './gate/remote';
 import { type Choice, separator, showMenu } from './menu';
 import { clockTime, inertLine } from './text';
 
@@ -19,19 +19,19 @@ export function proposing(sessions: LiveSession[]): LiveSession | undefined {
   return sessions.find((session) => session.proposal);
 }
 
-export async function useProposal(controls: Controls): Promise<void> {
-  const session = proposing(controls.sessions());
-  if (session?.proposal) await limitTo(controls, session.id, session.proposal.paths);
+export async function useProposal(gate: RemoteGate): Promise<void> {
+  const session = proposing((await gate.look()).sessions);
+  if (session?.proposal) await limitTo(gate, session.id, session.proposal.paths);
 }
 
 /** With no files, it shows a session's task. */
-export async function setTask(controls: Controls, files: vscode.Uri[]): Promise<void> {
+export async function setTask(gate: RemoteGate, files: vscode.Uri[]): Promise<void> {
   if (files.some((file) => !vscode.workspace.getWorkspaceFolder(file))) {
     return void vscode.window.showInformationMessage('A task can only hold files of the workspace.');
   }
   const open = ({ id }: LiveSession): Promise<void> =>
-    files.length > 0 ? limitTo(controls, id, files.map(globFor)) : editTask(controls, id);
-  const sessions = controls.sessions();
+    files.length > 0 ? limitTo(gate, id, files.map(globFor)) : editTask(gate, id);
+  const { sessions } = await gate.look();
   const [first, second] = sessions;
   if (!first) return void vscode.window.showInformationMessage('A task belongs to a session. Start an agent first.');
   if (!second) return open(first);
@@ -50,49 +50,46 @@ function globFor(file: vscode.Uri): string {
   return statSync(file.fsPath, { throwIfNoEntry: false })?.isDirectory() ? `${path}/**` : path;
 }
 
-function findSession(controls: Controls, id: string): LiveSession {
-  const session = controls.sessions().find((each) => each.id === id);
+async function findSession(gate: RemoteGate, id: string): Promise<LiveSession> {
+  const session = (await gate.look()).sessions.find((each) => each.id === id);
   if (!session) throw new Error('That session has ended.');
   return session;
 }
 
-function widening(controls: Controls, session: LiveSession, label: string, task: Task | undefined): Choice {
+function widening(gate: RemoteGate, session: LiveSession, label: string, task: Task | undefined): Choice {
   const files = task ? describeTask(task) : 'the whole workspace';
   const detail = `${inertLine(session.name, 60)} may then change ${files} without asking.`;
   const confirm = { message: `${label}?`, detail, button: label };
-  return { label, description: files, confirm, run: () => controls.setTask(session.id, task) };
+  return { label, description: files, confirm, run: () => gate.call('setTask', session.id, task) };
 }
 
-export async function limitTo(controls: Controls, id: string, paths: string[]): Promise<void> {
-  const session = findSession(controls, id);
+export async function limitTo(gate: RemoteGate, id: string, paths: string[]): Promise<void> {
+  const session = await findSession(gate, id);
   const { task } = session;
-  if (!task) {
-    controls.setTask(id, { paths });
-    return controls.dismissProposal(id);
-  }
+  if (!task) return gate.call('setTask', id, { paths });
   const choices = [
-    widening(controls, session, 'Add to Task', { ...task, paths: [...new Set([...task.paths, ...paths])] }),
-    widening(controls, session, 'Replace the Task', { ...task, paths }),
+    widening(gate, session, 'Add to Task', { ...task, paths: [...new Set([...task.paths, ...paths])] }),
+    widening(gate, session, 'Replace the Task', { ...task, paths }),
   ];
   await showMenu({ title: titleFor(session), choices });
-  controls.dismissProposal(id);
+  await gate.call('dismissProposal', id);
 }
 
 function titleFor({ name, task }: LiveSession): string {
   return `${inertLine(name, 60)} may change ${task ? describeTask(task) : 'the whole workspace'}`;
 }
 
-export async function editTask(controls: Controls, id: string): Promise<void> {
-  const session = findSession(controls, id);
+export async function editTask(gate: RemoteGate, id: string): Promise<void> {
+  const session = await findSession(gate, id);
   const { task, proposal } = session;
   const choices: Choice[] = [
-    { label: task ? 'Name More Files…' : 'Name the Files…', run: () => askForPaths(controls, id) },
+    { label: task ? 'Name More Files…' : 'Name the Files…', run: () => askForPaths(gate, id) },
   ];
   if (proposal) {
-    const run = (): Promise<void> => limitTo(controls, id, proposal.paths);
+    const run = (): Promise<void> => limitTo(gate, id, proposal.paths);
     choices.unshift({ label: 'Use the Files in Your Prompt', description: describeTask(proposal), run });
   }
-  if (task) choices.push(widening(controls, session, 'Clear the Task', undefined));
+  if (task) choices.push(widening(gate, session, 'Clear the Task', undefined));
   choices.push(separator(''));
   for (const [name, activity] of Object.entries(PERMISSIONS)) {
     const permit = task?.[name as keyof typeof PERMISSIONS] === false;
@@ -101,13 +98,14 @@ export async function editTask(controls: Controls, id: string): Promise<void> {
     choices.push({
       label,
       confirm: permit ? { message: `${label}?`, detail, button: 'Permit' } : undefined,
-      run: () => controls.setTask(id, { paths: ['**'], ...findSession(controls, id).task, [name]: permit }),
+      run: async () =>
+        gate.call('setTask', id, { paths: ['**'], ...(await findSession(gate, id)).task, [name]: permit }),
     });
   }
   await showMenu({ title: titleFor(session), choices });
 }
 
-async function askForPaths(controls: Controls, id: string): Promise<void> {
+async function askForPaths(gate: RemoteGate, id: string): Promise<void> {
   const split = (text: string): string[] =>
     text
       .split(/,\s+/)
@@ -120,5 +118,5 @@ async function askForPaths(controls: Controls, id: string): Promise<void> {
     placeHolder: 'src/billing, docs/*.md',
     validateInput: (text) => (split(text).some(isOutside) ? 'Each must be a path inside the workspace.' : undefined),
   });
-  if (typed?.trim()) await limitTo(controls, id, split(typed));
+  if (typed?.trim()) await limitTo(gate, id, split(typed));
 }

@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import { hasAgentMarker } from '../agents';
 import type { Coverage } from '../model/panel';
 import type { TerminalState } from '../model/question';
-import type { GateWindow } from '../server/face';
-import { isArmedAtPrompt } from '../server/terminals';
+import { isArmedAtPrompt, terminalState } from '../server/terminals';
+import type { RemoteGate } from './gate/remote';
 import { type Choice, type Confirmation, confirm, showMenu } from './menu';
 import { GATE_POWERSHELL } from './powershell';
 import { inertLine } from './text';
@@ -23,13 +23,16 @@ export class Terminals implements vscode.Disposable {
   private readonly warned = new Set<string>();
   private readonly listeners: vscode.Disposable;
 
-  constructor(private readonly gate: GateWindow) {
+  constructor(
+    private readonly gate: RemoteGate,
+    private readonly stateFolder: string,
+  ) {
     this.listeners = vscode.Disposable.from(
       vscode.window.onDidOpenTerminal((terminal) => this.add(terminal)),
       vscode.window.onDidCloseTerminal((terminal) => this.pids.delete(terminal) && this.report()),
       vscode.window.onDidStartTerminalShellExecution(({ terminal }) => this.busy.add(terminal)),
       vscode.window.onDidEndTerminalShellExecution(({ terminal }) => this.busy.delete(terminal)),
-      new vscode.Disposable(gate.controls.onChange((topic) => topic === 'terminals' && this.onReport())),
+      new vscode.Disposable(gate.onChange((topic) => topic === 'terminals' && this.onReport())),
     );
     for (const terminal of vscode.window.terminals) void this.add(terminal);
   }
@@ -38,11 +41,11 @@ export class Terminals implements vscode.Disposable {
     this.listeners.dispose();
   }
 
-  mark(terminal: vscode.Terminal): void {
+  async mark(terminal: vscode.Terminal): Promise<void> {
     const { pid, shell, state } = this.requireShim(terminal);
     if (state === 'gated') return void vscode.window.showInformationMessage('This terminal is gated already.');
     this.marking.add(terminal);
-    this.gate.markTerminal(pid, 'agent');
+    await this.gate.call('markTerminal', pid, 'agent');
     // A running program must not be typed into, and a prompt follows it anyway.
     if (!isArmedAtPrompt(shell)) return;
     if (this.busy.has(terminal)) void vscode.window.showInformationMessage('It will be gated from its next prompt.');
@@ -52,7 +55,7 @@ export class Terminals implements vscode.Disposable {
   async takeOver(terminal: vscode.Terminal): Promise<void> {
     const { pid, state } = this.requireShim(terminal);
     if (state === 'user') return void vscode.window.showInformationMessage('This terminal is yours already.');
-    if (await confirm(takingOver(terminal), 'Keep Gating')) this.gate.markTerminal(pid, 'user');
+    if (await confirm(takingOver(terminal), 'Keep Gating')) await this.gate.call('markTerminal', pid, 'user');
   }
 
   async list(): Promise<void> {
@@ -79,13 +82,13 @@ export class Terminals implements vscode.Disposable {
       return { label: `$(person) ${label}`, description: 'yours, never held', run: () => this.mark(terminal) };
     if (found?.state !== 'gated')
       return { label: `$(warning) ${label}`, description: 'cannot be gated', detail: whyUngated(terminal, found) };
-    const run = (): void => this.gate.markTerminal(found.pid, 'user');
+    const run = (): Promise<void> => this.gate.call('markTerminal', found.pid, 'user');
     return { label: `$(shield) ${label}`, description: 'an agent’s, gated', confirm: takingOver(terminal), run };
   }
 
   private stateOf(terminal: vscode.Terminal): TerminalState | undefined {
     const pid = this.pids.get(terminal);
-    return pid === undefined ? undefined : this.gate.terminal(pid);
+    return pid === undefined ? undefined : terminalState(this.stateFolder, pid);
   }
 
   private requireShim(terminal: vscode.Terminal): TerminalState {

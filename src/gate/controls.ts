@@ -23,7 +23,7 @@ export interface Controls {
   grants(): SavedGrant[];
   revoke(id: string): void;
   /** Moves a grant into the workspace's `.scopegate.json`, and returns that file's path. */
-  promote(id: string, workspace: string): Promise<string>;
+  promote(id: string, workspace: string): string;
 
   /** The most recently active first. */
   sessions(): LiveSession[];

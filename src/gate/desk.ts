@@ -1,4 +1,5 @@
 /** Carries out what a person does to the gate. Only the editor's interface holds it. */
+import { addAcceptedRules } from '../host/rules/edit';
 import { WORKSPACE_RULES } from '../host/rules/load';
 import { realPath } from '../host/scope';
 import { childOf } from '../model/paths';
@@ -8,7 +9,6 @@ import { ruleForGrant } from '../rules/promote';
 import type { Controls, Topic } from './controls';
 import type { Gate } from './gate';
 import { asGrant } from './grants';
-import type { JobRunner } from './jobs';
 import type { Questions } from './questions';
 import { widened } from './tasks';
 
@@ -24,7 +24,6 @@ export class Desk implements Controls {
     private readonly gate: Gate,
     private readonly open: Questions,
     private readonly notifier: Notifier,
-    private readonly run: JobRunner,
     private readonly takeOver: (terminal: number) => void,
   ) {
     notifier.listen((topic) => topic === 'mode' && this.followMode());
@@ -78,14 +77,14 @@ export class Desk implements Controls {
     this.notifier.tell('grants');
   }
 
-  async promote(id: string, workspace: string): Promise<string> {
+  promote(id: string, workspace: string): string {
     const grant = this.grants().find((candidate) => candidate.id === id);
     if (!grant) throw new Error('That grant has been revoked.');
     const root = realPath(workspace);
     const rule = ruleForGrant(grant.key, root, this.gate.home);
     if (!rule) throw new Error(`A rules file has no way to allow ${grant.label}.`);
     const file = childOf(root, WORKSPACE_RULES);
-    await this.run('addRules', [this.gate.stateFolder, file, [rule]]);
+    addAcceptedRules(this.gate.stateFolder, file, [rule]);
     this.revoke(id);
     return file;
   }

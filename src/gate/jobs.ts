@@ -1,13 +1,8 @@
 /** The gate's slow work. A window sends it to threads; a hook with no window does it in place. */
-import { addAcceptedRules } from '../host/rules/edit';
 import { ANALYSIS_JOBS } from './analyst';
 import { HISTORY_JOBS } from './clerk';
 
-export const JOBS = {
-  ...ANALYSIS_JOBS,
-  ...HISTORY_JOBS,
-  addRules: (job: Parameters<typeof addAcceptedRules>): void => addAcceptedRules(...job),
-};
+export const JOBS = { ...ANALYSIS_JOBS, ...HISTORY_JOBS };
 
 export type Jobs = typeof JOBS;
 

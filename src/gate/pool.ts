@@ -1,4 +1,4 @@
-/** Keeps analysis and history off the editor's thread. */
+/** Keeps analysis and history off the thread that answers agents. */
 import type { ANALYSIS_JOBS } from './analyst';
 import type { JobRunner } from './jobs';
 import { Thread } from './thread';
@@ -6,7 +6,7 @@ import { Thread } from './thread';
 const ANALYSTS = 3;
 const TIME_LIMIT = 20_000;
 const CLOSING = 'the window is closing';
-/** By name, so that the editor's own bundle holds no analysis. */
+/** By name, so that the gate's own bundle holds no analysis. */
 const ANALYSIS: Record<keyof typeof ANALYSIS_JOBS, true> = {
   assess: true,
   readPrompt: true,

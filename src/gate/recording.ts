@@ -1,5 +1,6 @@
 /** One session's history, as the gate writes it. A history that cannot be written is reported, and stops no action. */
 
+import { HistoryError } from '../history/errors';
 import { newEventId } from '../history/layout';
 import type { Result } from '../history/session-log';
 import type { Report } from '../history/stored';
@@ -26,7 +27,7 @@ export class Recording {
 
   /** Events keep their order, whether or not this is awaited. */
   add(report: Report, id?: string): Promise<void> {
-    return this.run('record', { book: this.book, report, id }).catch(this.onError);
+    return this.run('record', { book: this.book, report, id }).catch(this.report);
   }
 
   /** Gives the action's id without waiting for the write. */
@@ -52,6 +53,9 @@ export class Recording {
 
   /** With no `result`, the action's end was not seen. */
   async finish(which: ActionName, result?: Result): Promise<void> {
-    await this.run('finish', { book: this.book, which, result }).catch(this.onError);
+    await this.run('finish', { book: this.book, which, result }).catch(this.report);
   }
+
+  /** An error loses its class on its way from the thread that writes. */
+  private readonly report = (error: unknown): void => this.onError(new HistoryError(causeOf(error), { cause: error }));
 }

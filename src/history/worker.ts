@@ -3,9 +3,10 @@ import { watch } from 'node:fs';
 import { dirname } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import { makeOwnFolder } from '../host/state-file';
-import { type Request, replyTo } from '../model/calls';
+import { type Handlers, type Request, replyTo } from '../model/calls';
+import { pack } from '../model/packed';
 import { Layout } from './layout';
-import { createService } from './service';
+import { createService, type WorkerCalls } from './service';
 import { storedSessions } from './sessions';
 
 /** In milliseconds. */
@@ -14,7 +15,11 @@ const POLLING = 2000;
 
 const layout = new Layout(workerData);
 const service = createService(layout);
-parentPort?.on('message', async (request: Request) => parentPort?.postMessage(await replyTo(service, request)));
+const handlers: Handlers<WorkerCalls> = {
+  ...service,
+  packed: async (name, args) => pack(await Reflect.apply(service[name], service, args)),
+};
+parentPort?.on('message', async (request: Request) => parentPort?.postMessage(await replyTo(handlers, request)));
 
 let isGathering = false;
 function announce(): void {

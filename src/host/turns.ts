@@ -1,9 +1,7 @@
-/** Every extension shares the editor's thread, so long work on it is cut into turns of the event loop. */
+/** Cuts long work into turns of the event loop, for a thread that others wait on. */
 import { setImmediate as nextRound } from 'node:timers/promises';
 
 const TURN_MS = 3;
-/** In characters or bytes. */
-const LONG_TEXT = 100_000;
 
 let lastTurn = Promise.resolve();
 
@@ -11,11 +9,6 @@ let lastTurn = Promise.resolve();
 export function nextTurn(): Promise<void> {
   lastTurn = lastTurn.then(() => nextRound());
   return lastTurn;
-}
-
-/** For between two passes over a text. A short one is not kept waiting. */
-export function turnIfLong(length = 0): Promise<void> | undefined {
-  return length > LONG_TEXT ? nextTurn() : undefined;
 }
 
 export async function inTurns<Item>(items: Iterable<Item>, work: (item: Item) => void): Promise<void> {

@@ -1,5 +1,6 @@
 /** The messages between the side panel's page and the extension. */
 import type { Change } from './event';
+import type { Packed } from './packed';
 import type { Answer, LiveSession, Mode, Question } from './question';
 import type {
   ActionDetail,
@@ -16,8 +17,10 @@ import type {
 export const SESSIONS_AT_ONCE = 10;
 export const ROWS_AT_ONCE = 80;
 
+export type ListedQuestion = Pick<Question, 'id' | 'deadline' | 'waiting'>;
+
 export interface PanelState {
-  questions: Question[];
+  questions: ListedQuestion[];
   live: LiveSession[];
   mode: { kind: Mode['kind']; icon: string; name: string; meaning: string };
   coverage: Coverage[];
@@ -59,6 +62,7 @@ export interface HistoryCalls {
 
 export interface EditorCalls {
   state(): PanelState;
+  question(id: string): Question | undefined;
   answer(question: string, answer: Answer): void;
   showHeldEdit(question: string): void;
   changeMode(): void;
@@ -77,6 +81,13 @@ export interface EditorCalls {
 }
 
 export type PanelCalls = HistoryCalls & EditorCalls;
+
+/** The page unpacks any answer that comes packed. */
+export type PanelAnswers = {
+  [Name in keyof PanelCalls]: (
+    ...args: Parameters<PanelCalls[Name]>
+  ) => ReturnType<PanelCalls[Name]> | Packed<ReturnType<PanelCalls[Name]>>;
+};
 
 export type PanelNews =
   | { type: 'state'; state: PanelState }

@@ -1,6 +1,7 @@
 /** The page's line to the extension. */
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { type Call, createCaller, type Reply, type Request } from '../model/calls';
+import { unpacked } from '../model/packed';
 import type { PanelCalls, PanelNews } from '../model/panel';
 
 declare function acquireVsCodeApi(): { postMessage(request: Request): void };
@@ -12,7 +13,7 @@ const caller = createCaller<PanelCalls>((request) => editor.postMessage(request)
 const listeners = new Set<(news: News) => void>();
 
 window.addEventListener('message', ({ data }: MessageEvent<Reply | PanelNews>) => {
-  if (data.type === 'reply') caller.settle(data);
+  if (data.type === 'reply') caller.settle({ ...data, value: unpacked(data.value) });
   else publish(data);
 });
 

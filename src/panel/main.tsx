@@ -24,7 +24,7 @@ function Panel({ first }: { first: PanelState }): VNode {
     <>
       <h1 class="spoken">Scopegate</h1>
       <ModeLine mode={state.mode} />
-      <Questions questions={state.questions} />
+      <Questions listed={state.questions} />
       <Notices state={state} />
       <History state={state} />
       <LockList locks={state.locks} roots={state.roots} />

@@ -1,6 +1,6 @@
 /** Some agents also run the hooks in other agents' settings. The second hook for an event gets the first one's answer. */
 import type { Output } from '../agents/agent';
-import { digestOf } from './digest';
+import { keyOf } from '../host/state-file';
 
 /** In milliseconds, from the answer. Other people's hooks may run in between. */
 const KEPT_FOR = 60_000;
@@ -10,8 +10,8 @@ export class Echoes {
   private readonly recent = new Map<string, { answer: Promise<Output>; hooks: Set<string>; until: number }>();
 
   /** The same event from the same hook again is a new call. */
-  async once(event: unknown, hook: string, serve: () => Promise<Output>): Promise<Output> {
-    const key = await digestOf(event);
+  once(event: unknown, hook: string, serve: () => Promise<Output>): Promise<Output> {
+    const key = keyOf(JSON.stringify(event));
     const first = this.recent.get(key);
     if (first && Date.now() < first.until && !first.hooks.has(hook)) {
       first.hooks.add(hook);

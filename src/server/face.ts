@@ -1,7 +1,6 @@
 /** What an editor window gives to `openWindow`, and what it gets back. */
 import type { Controls } from '../gate/controls';
 import type { Watching } from '../gate/watcher/watcher';
-import type { TerminalState } from '../model/question';
 
 export interface WindowOptions {
   /** The extension's folder, which holds `dist/` and `shims/`. */
@@ -27,8 +26,6 @@ export interface GateWindow {
   environment: ShimEnvironment;
   /** Tells other windows what to send here. `terminals` holds the process ids of all of this window's terminals. */
   update(state: { roots?: string[]; terminals?: number[]; focused?: boolean }): void;
-  /** Undefined unless its shim has reported. */
-  terminal(pid: number): TerminalState | undefined;
   /** `user` takes a terminal over, at once. `agent` holds at once, or in bash and fish from the next prompt. */
   markTerminal(pid: number, owner: 'agent' | 'user'): void;
   /** Refuses whatever is held, and stops listening. */

@@ -3,7 +3,6 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import type { Output } from '../agents/agent';
-import { turnIfLong } from '../host/turns';
 import type { Address } from './directory';
 import { encode, encodeOutput, FieldReader, greeting, type Line, type Request, RequestReader } from './wire';
 
@@ -83,10 +82,6 @@ function serve(socket: Socket, { clientToken, windowToken }: Omit<Address, 'port
   const receive = (chunk: Buffer): void => {
     try {
       read(chunk);
-      const turn = turnIfLong(fields.pending);
-      if (!turn) return;
-      socket.pause();
-      void turn.then(() => socket.resume());
     } catch {
       socket.destroy();
     }

@@ -11,6 +11,7 @@ export const REPORTS = 'terminals';
 /** Written by windows. */
 export const MARKS = 'marks';
 
+/** Undefined unless its shim has reported. */
 export function terminalState(stateFolder: string, pid: number): TerminalState | undefined {
   const read = (folder: string): string[] =>
     unlessMissing(() => readFileSync(join(stateFolder, folder, `${pid}`), 'utf8'))?.split('\n') ?? [];

@@ -10,7 +10,6 @@ import { Questions } from '../gate/questions';
 import { SETTINGS_FILES } from '../gate/settings';
 import { Watcher } from '../gate/watcher/watcher';
 import { realPath, stateFolder as stateFolderOf } from '../host/scope';
-import { turnIfLong } from '../host/turns';
 import { callWindow } from './client';
 import { byPreference, forgetDeadWindows, hasSeveralWindows, listWindows, publish, unpublish } from './directory';
 import { Echoes } from './echoes';
@@ -19,7 +18,7 @@ import { cannotWrite, installPrograms, placeShims } from './install';
 import { forgetOldLeases } from './leases';
 import { type Listener, listen } from './listener';
 import type { Reception } from './reception';
-import { forgetDeadTerminals, markTerminal, REPORTS, terminalState } from './terminals';
+import { forgetDeadTerminals, markTerminal, REPORTS } from './terminals';
 import { Tickets } from './tickets';
 import { visitFor } from './visit';
 import type { Line, Request } from './wire';
@@ -84,7 +83,7 @@ export function openWindow(options: WindowOptions, shims = placeShims(options.pa
   };
   return {
     ready,
-    controls: new Desk(gate, questions, notifier, pool.run, (pid) => mark(pid, 'user')),
+    controls: new Desk(gate, questions, notifier, (pid) => mark(pid, 'user')),
     environment: shims.environment,
     update({ roots, terminals, focused }): void {
       if (roots) holds.roots = roots.map(realPath);
@@ -95,7 +94,6 @@ export function openWindow(options: WindowOptions, shims = placeShims(options.pa
       guarded(() => forgetDeadTerminals(stateFolder), onError);
       notifier.tell('sessions');
     },
-    terminal: (pid) => terminalState(stateFolder, pid),
     markTerminal: mark,
     watcher,
     async close(): Promise<void> {
@@ -118,9 +116,7 @@ async function route(
   reception: Reception,
 ): Promise<Output | undefined> {
   const { gate, window } = reception;
-  await turnIfLong(request.body?.length);
   const visit = visitFor(request, reception);
-  await turnIfLong(request.body?.length);
   if (!forwarded && request.body !== undefined && hasSeveralWindows(gate.stateFolder)) {
     // A shell hangs up as soon as it has reported an exit code.
     const onward = request.kind === 'exit' ? { ...line, gone: new AbortController().signal } : line;

@@ -11,7 +11,6 @@
  *
  * No request approves anything: each only asks, or reports.
  */
-import { StringDecoder } from 'node:string_decoder';
 import type { Output } from '../agents/agent';
 import type { Environment } from '../host/scope';
 
@@ -54,9 +53,7 @@ export interface Line {
 
 /** Splits a stream into fields. One that is over the limit comes as undefined, and is never held in memory. */
 export class FieldReader {
-  /** Part by part, since megabytes that are not ASCII take tens of milliseconds. */
-  private readonly decoder = new StringDecoder();
-  private parts: string[] = [];
+  private parts: Buffer[] = [];
   private size = 0;
 
   /** The bytes of a field that has not ended yet. */
@@ -69,10 +66,9 @@ export class FieldReader {
       const end = chunk.indexOf(0, start);
       const part = chunk.subarray(start, end < 0 ? undefined : end);
       this.size += part.length;
-      if (this.size <= MAX_FIELD_BYTES) this.parts.push(this.decoder.write(part));
+      if (this.size <= MAX_FIELD_BYTES) this.parts.push(part);
       if (end < 0) return;
-      this.parts.push(this.decoder.end());
-      const field = this.size <= MAX_FIELD_BYTES ? this.parts.join('') : undefined;
+      const field = this.size <= MAX_FIELD_BYTES ? Buffer.concat(this.parts).toString() : undefined;
       this.parts = [];
       this.size = 0;
       start = end + 1;

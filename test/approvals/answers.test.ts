@@ -77,7 +77,7 @@ test('"always" outlasts the window, leaves the shared file alone, and can be rev
 
 test('a promoted grant becomes a shared rule that is in force', async ({ world }) => {
   await answered(world, { kind: 'always' }, 'cat ../blog/index.js');
-  const file = await world.controls.promote(world.controls.grants()[0].id, world.files.workspace);
+  const file = world.controls.promote(world.controls.grants()[0].id, world.files.workspace);
   expect(readFileSync(file, 'utf8')).toContain('"../blog"');
   expect(world.controls.grants()).toEqual([]);
   expect(await fate(world, 'cat ../blog/posts/first.md')).toBe('passes');

@@ -74,7 +74,7 @@ for (const [name, fish] of Object.entries({ "the system's fish": 'fish', 'fish 4
 
     test('says what it holds, stops at Ctrl-C, runs once allowed, and records exit codes', async ({ world }) => {
       const terminal = await Terminal.open(world, fish);
-      expect(world.window.terminal(terminal.pid)).toMatchObject({
+      expect(world.stateOfTerminal(terminal.pid)).toMatchObject({
         state: 'gated',
         agent: 'cline',
         shell: expect.stringMatching('^fish'),

@@ -60,7 +60,7 @@ describe.skipIf(!pwsh)('PowerShell', { timeout: 120_000 }, () => {
   test('holds what is typed, whatever its shape, and records exit codes', async ({ world }) => {
     await setUp(world);
     const terminal = await Terminal.open(world, pwsh);
-    expect(world.window.terminal(terminal.pid)).toMatchObject({ state: 'gated', agent: 'cline' });
+    expect(world.stateOfTerminal(terminal.pid)).toMatchObject({ state: 'gated', agent: 'cline' });
     for (const shape of [MAKE, `'a' > ${MADE}`, `foreach ($n in 1) {\ntouch ${MADE}\n}`, `${MAKE}\nNew-Item second`]) {
       const [typed] = await Promise.all([terminal.enter(shape), world.answer('deny')]);
       expect(typed, shape).toMatchObject({ code: 126, output: expect.stringContaining('the user denied it') });

@@ -66,7 +66,7 @@ describe.for(['bash', 'zsh'])('an interactive %s', (shell) => {
 
   test('says what it holds, runs it once allowed, and records exit codes', async ({ world }) => {
     const terminal = await Terminal.open(world, shell);
-    expect(world.window.terminal(terminal.pid)).toMatchObject({ state: 'gated', agent: 'cline' });
+    expect(world.stateOfTerminal(terminal.pid)).toMatchObject({ state: 'gated', agent: 'cline' });
     const typed = terminal.enter(`touch ${MADE} && ls missing`);
     await until(() => /Scopegate is holding.*~\/projects\/blog\/made/s.test(terminal.screen));
     expect(world.exists(MADE)).toBe(false);
@@ -118,7 +118,7 @@ describe.for(['bash', 'zsh'])('an interactive %s', (shell) => {
 
     world.window.markTerminal(terminal.pid, 'agent');
     await terminal.enter('');
-    expect(world.window.terminal(terminal.pid)).toMatchObject({ state: 'gated' });
+    expect(world.stateOfTerminal(terminal.pid)).toMatchObject({ state: 'gated' });
     await Promise.all([terminal.enter(`touch ${MADE}`), world.answer({ kind: 'take-over' })]);
     expect(world.exists(MADE)).toBe(true);
     expect(await settings()).toMatch(/echo caught.*\[ignoreboth\]/s);

@@ -72,6 +72,17 @@ test('tells of protected, denied, locked and out-of-task files, and reverts only
   expect([await notice(...changed, '.mcp.json', 'docs'), world.errors]).toEqual([[], []]);
 });
 
+test.for(['dist', 'src'])('2,000 new files in %s hide no change that comes with them', async (folder, { world }) => {
+  world.controls.setLocked(world.files.path('src/cart.ts'), true);
+  const { notice } = await watched(world);
+  const all = [...Array.from({ length: 2000 }, (_, index) => `${folder}/made-${index}.js`), 'src/cart.ts', '.env'];
+  world.files.write(Object.fromEntries(all.map((name) => [name, 'new'])));
+  expect(await notice(...all)).toEqual([
+    '.env modified: holds secrets',
+    'src/cart.ts modified: is locked against agents',
+  ]);
+});
+
 test('goes back to what was last kept, tells of a file once, and spares later work', async ({ world }) => {
   const { notice, read, revert } = await watched(world);
   const file = '.vscode/settings.json';

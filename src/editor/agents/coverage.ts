@@ -2,11 +2,11 @@
 import * as vscode from 'vscode';
 import type { Obstacle } from '../../agents/connect/connection';
 import { lastHeard } from '../../agents/connect/heard';
-import type { Controls } from '../../gate/controls';
 import { stateFolder } from '../../host/scope';
 import type { Coverage } from '../../model/panel';
 import type { DescribedCoverage } from '../errands/agents';
 import { errand } from '../errands/index';
+import type { RemoteGate } from '../gate/remote';
 import type { Log } from '../log';
 import { workspaceRoots } from '../workspace';
 
@@ -30,14 +30,14 @@ export class CoverageWatch implements vscode.Disposable {
   private readonly listeners: vscode.Disposable;
 
   constructor(
-    controls: Controls,
+    gate: RemoteGate,
     private readonly log: Log,
   ) {
     const timer = setTimeout(() => this.refresh(), FIRST_CHECK);
     this.listeners = vscode.Disposable.from(
       this.changes,
       new vscode.Disposable(() => clearTimeout(timer)),
-      new vscode.Disposable(controls.onChange((topic) => topic === 'sessions' && this.lookForFirstCall())),
+      new vscode.Disposable(gate.onChange((topic) => topic === 'sessions' && this.lookForFirstCall())),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.refresh()),
       vscode.workspace.onDidChangeConfiguration(
         (change) => SWITCHES.some((setting) => change.affectsConfiguration(setting)) && this.refresh(),

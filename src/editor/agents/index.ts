@@ -1,6 +1,6 @@
 /** The editor's part in connecting agents, and in showing what is gated. */
 import * as vscode from 'vscode';
-import type { Controls } from '../../gate/controls';
+import type { RemoteGate } from '../gate/remote';
 import type { Log } from '../log';
 import { Connecting } from './connecting';
 import { CoverageWatch } from './coverage';
@@ -11,8 +11,8 @@ export class Agents implements vscode.Disposable {
   readonly commands: Record<string, () => Promise<void>>;
   private readonly parts: vscode.Disposable;
 
-  constructor(context: vscode.ExtensionContext, controls: Controls, log: Log, showInPanel: () => Promise<void>) {
-    this.coverage = new CoverageWatch(controls, log);
+  constructor(context: vscode.ExtensionContext, gate: RemoteGate, log: Log, showInPanel: () => Promise<void>) {
+    this.coverage = new CoverageWatch(gate, log);
     const prompts = new OwnPrompts(context.globalState, log);
     const connecting = new Connecting();
     this.parts = vscode.Disposable.from(this.coverage, prompts, connecting);

@@ -1,6 +1,7 @@
 /** Marks in the Explorer the files that agents changed lately. */
 import * as vscode from 'vscode';
 import type { Badge } from '../../history/badges';
+import { inTurns } from '../../host/turns';
 import { agentName } from '../../model/narration';
 import { asInExplorer } from '../workspace';
 
@@ -8,10 +9,14 @@ export class Badges implements vscode.FileDecorationProvider {
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeFileDecorations = this.changed.event;
   private tooltips = new Map<string, string>();
+  private updates = 0;
 
-  set(badges: Badge[]): void {
+  async set(badges: Badge[]): Promise<void> {
     const shown = asInExplorer();
-    const tooltips = new Map(badges.map((badge) => [shown(badge.path), tooltipOf(badge)]));
+    const tooltips = new Map<string, string>();
+    const update = ++this.updates;
+    await inTurns(badges, (badge) => tooltips.set(shown(badge.path), tooltipOf(badge)));
+    if (update !== this.updates) return;
     const isSame =
       tooltips.size === this.tooltips.size && [...tooltips].every(([path, text]) => this.tooltips.get(path) === text);
     this.tooltips = tooltips;

@@ -1,20 +1,19 @@
 /** Joins the side panel to the gate, to history and to the rest of the editor. */
 import * as vscode from 'vscode';
-import type { Controls } from '../../gate/controls';
 import { HistoryClient } from '../../history/client';
 import { Layout } from '../../history/layout';
 import { realPath } from '../../host/scope';
-import { nextTurn } from '../../host/turns';
 import type { Handlers } from '../../model/calls';
 import { count } from '../../model/narration';
-import type { Coverage, PanelCalls, PanelState } from '../../model/panel';
-import type { Question } from '../../model/question';
+import type { Coverage, PanelAnswers, PanelState } from '../../model/panel';
 import type { Problem } from '../../model/timeline';
 import { showWalkthrough } from '../first-run';
+import type { RemoteGate } from '../gate/remote';
 import { lock, unlock } from '../locks';
 import { changeMode, describeMode } from '../modes';
-import { answer, QUESTION_GONE } from '../questions/answers';
+import { answer } from '../questions/answers';
 import { showEdit } from '../questions/edit-diff';
+import { QUESTION_GONE, type WordedQuestion } from '../questions/wording';
 import { noteOwnWrites } from '../seen-changes';
 import { editTask, limitTo } from '../tasks';
 import { realRoots } from '../workspace';
@@ -30,10 +29,10 @@ const FIRST_TIDY = 10_000;
 const BETWEEN_TIDIES = 3_600_000;
 
 export interface PanelOptions {
-  controls: Controls;
+  gate: RemoteGate;
   stateFolder: string;
   onError(error: unknown): void;
-  /** Asked again whenever `controls` reports a change, and on `refresh`. */
+  /** Asked again whenever `gate` reports a change, and on `refresh`. */
   coverage(): Coverage[];
 }
 
@@ -43,14 +42,13 @@ export class Panel {
   private readonly badges = new Badges();
   private problems: Problem[] = [];
   private fault: string | undefined;
-  private refreshing: Promise<void> | undefined;
   private checking: Promise<unknown> = Promise.resolve();
 
   constructor(
     context: vscode.ExtensionContext,
     private readonly options: PanelOptions,
   ) {
-    const { controls, stateFolder, onError } = options;
+    const { gate, stateFolder, onError } = options;
     const worker = context.asAbsolutePath('dist/history-worker.js');
     this.history = new HistoryClient(worker, stateFolder, () => this.onHistoryChange());
     this.view = new PanelView(vscode.Uri.joinPath(context.extensionUri, 'dist/panel'), this.handlers(), {
@@ -66,7 +64,7 @@ export class Panel {
     context.subscriptions.push(
       this.history,
       { dispose: () => timers.forEach(clearTimeout) },
-      { dispose: controls.onChange(() => this.refreshSoon()) },
+      { dispose: gate.onChange(() => this.refresh()) },
       registerSavedCopies(new Layout(stateFolder)),
       vscode.window.registerWebviewViewProvider(PANEL_VIEW, this.view, { webviewOptions }),
       vscode.window.registerFileDecorationProvider(this.badges),
@@ -79,7 +77,6 @@ export class Panel {
 
   /** Focus goes to the card, never to one of its buttons. */
   reveal(question: string): Promise<void> {
-    this.refresh();
     return this.view.show({ type: 'show-question', id: question });
   }
 
@@ -110,75 +107,66 @@ export class Panel {
     if (file) await this.view.show({ type: 'show-changes-to', path: realPath(file.fsPath) });
   }
 
-  /** Changes come in bursts. */
-  private refreshSoon(): void {
-    this.refreshing ??= nextTurn()
-      .then(() => {
-        this.refreshing = undefined;
-        this.refresh();
-      })
-      .catch(this.options.onError);
-  }
-
   private state(): PanelState {
-    const { controls, coverage } = this.options;
-    const mode = controls.mode();
+    const { gate, coverage } = this.options;
+    const { questions, mode, sessions, locks } = gate.view;
     return {
-      questions: controls.questions().map(withoutEditedText),
-      live: controls.sessions(),
+      questions: questions.map(({ id, deadline, waiting }) => ({ id, deadline, waiting })),
+      live: sessions,
       mode: { kind: mode.kind, ...describeMode(mode) },
       coverage: coverage(),
-      locks: controls.locks(),
+      locks,
       roots: realRoots(),
       problems: this.problems,
       fault: this.fault,
     };
   }
 
-  private handlers(): Handlers<PanelCalls> {
-    const { controls, coverage } = this.options;
-    const { call } = this.history;
-    const withQuestion = async (id: string, use: (question: Question) => unknown): Promise<void> => {
-      const question = controls.questions().find((each) => each.id === id);
+  private handlers(): Handlers<PanelAnswers> {
+    const { gate, coverage } = this.options;
+    const { history } = this;
+    const withQuestion = async (id: string, use: (question: WordedQuestion) => unknown): Promise<void> => {
+      const question = gate.view.questions.find((each) => each.id === id);
       if (!question) throw new Error(QUESTION_GONE);
       await use(question);
     };
     return {
-      sessions: (...args) => call('sessions', ...args),
-      timeline: (...args) => call('timeline', ...args),
-      detail: (...args) => call('detail', ...args),
-      search: (...args) => call('search', ...args),
-      agents: () => call('agents'),
-      previewUndo: (...args) => call('previewUndo', ...args),
+      sessions: history.packed('sessions'),
+      timeline: history.packed('timeline'),
+      detail: history.packed('detail'),
+      search: history.packed('search'),
+      agents: history.packed('agents'),
+      previewUndo: history.packed('previewUndo'),
       undo: async (...args) => {
-        const outcome = await call('undo', ...args);
+        const outcome = await history.call('undo', ...args);
         noteOwnWrites(...outcome.done.flatMap(({ path, folder }) => (folder ? [] : path)));
         return outcome;
       },
-      state: () => this.state(),
-      answer: (id, given) => withQuestion(id, (question) => answer(controls, question, given)),
-      showHeldEdit: (id) => withQuestion(id, showEdit),
-      changeMode: () => changeMode(controls),
+      state: () => gate.look().then(() => this.state()),
+      question: (id) => gate.call('question', id),
+      answer: (id, given) => withQuestion(id, (question) => answer(gate, question, given)),
+      showHeldEdit: (id) => withQuestion(id, (question) => showEdit(gate, question)),
+      changeMode: () => changeMode(gate),
       getStarted: showWalkthrough,
-      editTask: (session) => editTask(controls, session),
+      editTask: (session) => editTask(gate, session),
       useProposal: async (session) => {
-        const proposal = controls.sessions().find(({ id }) => id === session)?.proposal;
-        if (proposal) await limitTo(controls, session, proposal.paths);
+        const proposal = gate.view.sessions.find(({ id }) => id === session)?.proposal;
+        if (proposal) await limitTo(gate, session, proposal.paths);
       },
-      dismissProposal: (session) => controls.dismissProposal(session),
+      dismissProposal: (session) => gate.call('dismissProposal', session),
       lockFiles: async () => {
         const defaultUri = vscode.workspace.workspaceFolders?.[0]?.uri;
         const dialog = { title: 'Lock against agents', openLabel: 'Lock', canSelectMany: true, defaultUri };
-        lock(controls, (await vscode.window.showOpenDialog(dialog)) ?? []);
+        await lock(gate, (await vscode.window.showOpenDialog(dialog)) ?? []);
       },
-      unlock: (path) => unlock(controls, [vscode.Uri.file(path)]),
+      unlock: (path) => unlock(gate, [vscode.Uri.file(path)]),
       remedy: async (command) => {
         if (coverage().some(({ remedy }) => remedy?.command === command)) await vscode.commands.executeCommand(command);
       },
       showChanges,
-      exportSession: (session) => exportSession(this.history, session),
+      exportSession: (session) => exportSession(history, session),
       deleteSession: async (session) => {
-        await deleteSession(this.history, session);
+        await deleteSession(history, session);
         await this.check();
       },
     };
@@ -195,7 +183,7 @@ export class Panel {
   private async updateBadges(): Promise<void> {
     const roots = realRoots();
     const wanted = roots.length > 0 && vscode.workspace.getConfiguration('scopegate.history').get('badges', true);
-    this.badges.set(wanted ? await this.history.call('badges', roots) : []);
+    await this.badges.set(wanted ? await this.history.call('badges', roots) : []);
   }
 
   private async tidy(): Promise<void> {
@@ -215,12 +203,4 @@ export class Panel {
     this.problems = (await verifying).problems;
     this.refresh();
   }
-}
-
-/** The state is sent at every change, and the page shows only which files an edit touches. */
-function withoutEditedText(question: Question): Question {
-  const { action } = question;
-  if (action.kind !== 'file') return question;
-  const files = action.files.map(({ content, replacements, ...file }) => file);
-  return { ...question, action: { ...action, files } };
 }

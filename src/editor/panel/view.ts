@@ -1,7 +1,7 @@
 /** The webview that holds the panel's page. */
 import * as vscode from 'vscode';
 import { type Handlers, type Request, replyTo } from '../../model/calls';
-import type { PanelCalls, PanelNews } from '../../model/panel';
+import type { PanelAnswers, PanelNews } from '../../model/panel';
 import { bundledPage } from './page';
 
 export const PANEL_VIEW = 'scopegate.panel';
@@ -23,7 +23,7 @@ export class PanelView implements vscode.WebviewViewProvider {
 
   constructor(
     private readonly bundle: vscode.Uri,
-    private readonly handlers: Handlers<PanelCalls>,
+    private readonly handlers: Handlers<PanelAnswers>,
     private readonly events: { onLoading(): void; onShown(): void },
   ) {}
 

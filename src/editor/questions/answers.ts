@@ -1,61 +1,58 @@
 /** Every answer to a question, as a list that works from the keyboard. */
 import * as vscode from 'vscode';
-import type { Controls } from '../../gate/controls';
-import { wideningText } from '../../model/narration';
-import { type Answer, allowLabel, type Question } from '../../model/question';
+import type { Answer } from '../../model/question';
+import type { RemoteGate } from '../gate/remote';
 import { type Choice, separator, showMenu } from '../menu';
 import { inert } from '../text';
-import { editsOf, showEdit } from './edit-diff';
-import { consequences, fullText, headline } from './wording';
-
-export const QUESTION_GONE = 'That question has already been answered, or its agent has gone.';
+import { showEdit } from './edit-diff';
+import { QUESTION_GONE, type WordedQuestion } from './wording';
 
 export interface Answering {
-  controls: Controls;
-  showDetails(question: Question): unknown;
+  gate: RemoteGate;
+  showDetails(question: WordedQuestion): unknown;
 }
 
-export function answer(controls: Controls, question: Question, given: Answer): void {
-  if (controls.answer(question.id, given)) return;
+export async function answer(gate: RemoteGate, question: WordedQuestion, given: Answer): Promise<void> {
+  if (await gate.call('answer', question.id, given)) return;
   void vscode.window.showInformationMessage(QUESTION_GONE);
 }
 
 /** Asks which one first, if there are several. */
 export async function answerNext(answering: Answering): Promise<void> {
-  const questions = answering.controls.questions();
+  const { questions } = answering.gate.view;
   const [first, second] = questions;
   if (!first) return void vscode.window.setStatusBarMessage('No agent is waiting for an answer.', 4000);
   if (!second) return showAnswers(answering, first);
   const choices = questions.map((question) => ({
-    label: headline(question),
-    detail: consequences(question),
+    label: question.headline,
+    detail: question.consequences,
     run: () => showAnswers(answering, question),
   }));
   await showMenu({ title: 'Waiting questions', choices });
 }
 
-export async function showAnswers({ controls, showDetails }: Answering, question: Question): Promise<void> {
+export async function showAnswers({ gate, showDetails }: Answering, question: WordedQuestion): Promise<void> {
   const gone = new AbortController();
-  const stopListening = controls.onChange(() => {
-    if (!controls.questions().some(({ id }) => id === question.id)) gone.abort();
+  const stopListening = gate.onChange(() => {
+    if (!gate.view.questions.some(({ id }) => id === question.id)) gone.abort();
   });
-  const diff = { label: '$(diff) Show the Edit', run: () => showEdit(question) };
+  const diff = { label: '$(diff) Show the Edit', run: () => showEdit(gate, question) };
   const choices: Choice[] = [
-    { label: '$(info) Details', detail: consequences(question), run: () => showDetails(question) },
-    ...(editsOf(question).length > 0 ? [diff] : []),
+    { label: '$(info) Details', detail: question.consequences, run: () => showDetails(question) },
+    ...(question.hasEdits ? [diff] : []),
     ...(question.cannotConfine ? [noSandbox(question.cannotConfine)] : []),
     separator(''),
-    { label: '$(circle-slash) Deny', run: () => answer(controls, question, { kind: 'deny' }) },
-    { label: '$(comment) Deny with a Note…', run: () => denyWithNote(controls, question) },
+    { label: '$(circle-slash) Deny', run: () => answer(gate, question, { kind: 'deny' }) },
+    { label: '$(comment) Deny with a Note…', run: () => denyWithNote(gate, question) },
     separator(''),
     ...approvals(question).map(({ icon, button, covers, given }) => ({
       label: `$(${icon}) ${button}`,
       description: covers,
-      confirm: { message: covers ? `${button}: ${covers}?` : `${button}?`, detail: fullText(question), button },
-      run: () => answer(controls, question, given),
+      confirm: { message: covers ? `${button}: ${covers}?` : `${button}?`, detail: question.fullText, button },
+      run: () => answer(gate, question, given),
     })),
   ];
-  const menu = { title: headline(question), hint: 'Choose an answer', choices, signal: gone.signal };
+  const menu = { title: question.headline, hint: 'Choose an answer', choices, signal: gone.signal };
   await showMenu(menu).finally(stopListening);
 }
 
@@ -71,20 +68,19 @@ interface Approval {
   given: Answer;
 }
 
-function approvals(question: Question): Approval[] {
-  const { choices, taskAdditions, asker, waiting, confinable } = question;
+function approvals(question: WordedQuestion): Approval[] {
+  const { choices, widening, asker, waiting, confinable } = question;
   const retry = waiting === 0 ? 'the agent has moved on, so this lets it try again' : undefined;
-  const all: Approval[] = [{ icon: 'check', button: allowLabel(question), covers: retry, given: { kind: 'once' } }];
+  const all: Approval[] = [{ icon: 'check', button: question.allowLabel, covers: retry, given: { kind: 'once' } }];
   if (confinable) {
     const covers = 'once, in a sandbox that keeps it to the workspace and to allowed hosts';
     all.unshift({ icon: 'shield', button: 'Run Confined', covers, given: { kind: 'confined' } });
   }
-  if (taskAdditions) {
-    const covers = inert(`let this session ${wideningText(taskAdditions)}`);
+  if (widening !== undefined) {
+    const covers = `let this session ${widening}`;
     all.push({ icon: 'target', button: 'Add to Task', covers, given: { kind: 'add-to-task' } });
   }
-  choices.forEach((grants, choice) => {
-    const covers = inert(grants.map((grant) => grant.label).join(' and '));
+  choices.forEach((covers, choice) => {
     const lasting: [string, string, Answer][] = [
       ['clock', 'Allow for This Session', { kind: 'session', choice }],
       ['type-hierarchy-sub', 'Allow for This Session and Its Subagents', { kind: 'session', choice, subagents: true }],
@@ -100,9 +96,9 @@ function approvals(question: Question): Approval[] {
   return all;
 }
 
-async function denyWithNote(controls: Controls, question: Question): Promise<void> {
+async function denyWithNote(gate: RemoteGate, question: WordedQuestion): Promise<void> {
   const prompt = 'The agent receives your note with the refusal.';
-  const options = { title: headline(question), prompt, placeHolder: 'What it should do instead', ignoreFocusOut: true };
+  const options = { title: question.headline, prompt, placeHolder: 'What it should do instead', ignoreFocusOut: true };
   const note = await vscode.window.showInputBox(options);
-  if (note !== undefined) answer(controls, question, { kind: 'deny', note: note.trim() || undefined });
+  if (note !== undefined) await answer(gate, question, { kind: 'deny', note: note.trim() || undefined });
 }

@@ -1,15 +1,15 @@
 import * as vscode from 'vscode';
-import type { Controls } from '../../gate/controls';
-import type { Question } from '../../model/question';
+import type { RemoteGate } from '../gate/remote';
+import type { WordedQuestion } from './wording';
 
 export function onNewQuestions(
-  controls: Controls,
-  listener: (arrived: [Question, ...Question[]]) => void,
+  gate: RemoteGate,
+  listener: (arrived: [WordedQuestion, ...WordedQuestion[]]) => void,
 ): vscode.Disposable {
   let known = new Set<string>();
-  const stopListening = controls.onChange((topic) => {
+  const stopListening = gate.onChange((topic) => {
     if (topic !== 'questions') return;
-    const questions = controls.questions();
+    const { questions } = gate.view;
     const [first, ...others] = questions.filter(({ id }) => !known.has(id));
     known = new Set(questions.map(({ id }) => id));
     if (first) listener([first, ...others]);

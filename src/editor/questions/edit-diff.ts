@@ -3,7 +3,8 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import type { FileOperation } from '../../model/action';
-import type { Question } from '../../model/question';
+import type { RemoteGate } from '../gate/remote';
+import { QUESTION_GONE, type WordedQuestion } from './wording';
 
 const SCHEME = 'scopegate-held';
 const LARGEST_FILE = 20_000_000;
@@ -19,14 +20,11 @@ export function registerEditDiff(): vscode.Disposable {
   );
 }
 
-export function editsOf({ action }: Question): FileOperation[] {
-  return action.kind === 'file' ? action.files.filter((file) => file.op !== 'read' && !file.folder) : [];
-}
-
-export async function showEdit(question: Question): Promise<void> {
-  const { cwd } = question.action;
+export async function showEdit(gate: RemoteGate, question: WordedQuestion): Promise<void> {
+  const { cwd, edits } = (await gate.call('edits', question.id)) ?? {};
+  if (cwd === undefined || !edits) return void vscode.window.showInformationMessage(QUESTION_GONE);
   const rows = await Promise.all(
-    editsOf(question).map(async (edit, index) => {
+    edits.map(async (edit, index) => {
       const file = vscode.Uri.file(resolve(cwd, edit.path));
       const sides = compare(await currentText(resolve(cwd, edit.movedFrom ?? edit.path)), edit).map((text, side) => {
         const copy = file.with({ scheme: SCHEME, query: `${question.id}.${index}.${side}` });

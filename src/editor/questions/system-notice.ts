@@ -1,8 +1,8 @@
 /** Tells the desktop about a question that arrives while the window is in the background. */
 import * as vscode from 'vscode';
-import type { Controls } from '../../gate/controls';
 import { visible } from '../../model/visible';
 import { runProgram } from '../errands/index';
+import type { RemoteGate } from '../gate/remote';
 import type { Log } from '../log';
 import { onNewQuestions } from './arrivals';
 
@@ -27,8 +27,8 @@ function notifier(title: string): [program: string, args: string[]] {
   return ['notify-send', ['--app-name=Scopegate', '--', title, BODY]];
 }
 
-export function raiseSystemNotices(controls: Controls, log: Log): vscode.Disposable {
-  return onNewQuestions(controls, ([arrived]) => {
+export function raiseSystemNotices(gate: RemoteGate, log: Log): vscode.Disposable {
+  return onNewQuestions(gate, ([arrived]) => {
     const wanted = vscode.workspace.getConfiguration('scopegate').get('systemNotifications');
     if (!wanted || vscode.window.state.focused) return;
     // The command stays out of it: notices show on a locked screen.

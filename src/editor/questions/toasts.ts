@@ -1,10 +1,9 @@
 /** Puts each question in a notification, one at a time. */
 import * as vscode from 'vscode';
-import { allowLabel, type Question } from '../../model/question';
 import type { Log } from '../log';
 import { type Answering, answer, showAnswers } from './answers';
-import { editsOf, showEdit } from './edit-diff';
-import { summary } from './wording';
+import { showEdit } from './edit-diff';
+import { summary, type WordedQuestion } from './wording';
 
 /** The editor slides a warning away after this long, and does not say when it has. */
 const ON_SHOW_MS = 12_000;
@@ -23,7 +22,7 @@ export class Toasts implements vscode.Disposable {
     private readonly answering: Answering,
     private readonly log: Log,
   ) {
-    this.stopListening = answering.controls.onChange((topic) => topic === 'questions' && this.update());
+    this.stopListening = answering.gate.onChange((topic) => topic === 'questions' && this.update());
     this.update();
   }
 
@@ -34,7 +33,7 @@ export class Toasts implements vscode.Disposable {
   }
 
   private update(): void {
-    const questions = this.answering.controls.questions();
+    const { questions } = this.answering.gate.view;
     const open = new Set(questions.map(({ id }) => id));
     for (const id of this.announced) if (!open.has(id)) this.announced.delete(id);
     if (this.onShow && !open.has(this.onShow.id)) {
@@ -52,19 +51,19 @@ export class Toasts implements vscode.Disposable {
     this.onShow = undefined;
   }
 
-  private async show(question: Question, othersWaiting: number): Promise<void> {
-    const { controls, showDetails } = this.answering;
+  private async show(question: WordedQuestion, othersWaiting: number): Promise<void> {
+    const { gate, showDetails } = this.answering;
     const shownAt = Date.now();
-    const approve = (kind: 'once' | 'confined'): void => {
+    const approve = async (kind: 'once' | 'confined'): Promise<void> => {
       if (Date.now() - shownAt < TOO_SOON_MS) this.announced.delete(question.id);
-      else answer(controls, question, { kind });
+      else await answer(gate, question, { kind });
     };
     // "Deny" is first because a command and a key press the first button, and an agent can run commands.
     const buttons: Record<string, () => unknown> = {
-      Deny: () => answer(controls, question, { kind: 'deny' }),
+      Deny: () => answer(gate, question, { kind: 'deny' }),
       ...(question.confinable && { 'Run Confined': () => approve('confined') }),
-      [allowLabel(question)]: () => approve('once'),
-      Details: () => Promise.all([showDetails(question), editsOf(question).length > 0 && showEdit(question)]),
+      [question.allowLabel]: () => approve('once'),
+      Details: () => Promise.all([showDetails(question), question.hasEdits && showEdit(gate, question)]),
       'More…': () => showAnswers(this.answering, question),
     };
     this.announced.add(question.id);

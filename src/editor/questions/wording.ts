@@ -1,13 +1,61 @@
 /** A question in words, safe to show. */
-import type { Action } from '../../model/action';
-import { count, loadedText, shortPath } from '../../model/narration';
-import type { Question } from '../../model/question';
+import type { Action, FileOperation } from '../../model/action';
+import { count, loadedText, shortPath, wideningText } from '../../model/narration';
+import { allowLabel, type Question } from '../../model/question';
 import { inert, inertLine, shorten } from '../text';
+
+export const QUESTION_GONE = 'That question has already been answered, or its agent has gone.';
 
 /** The editor cuts a notification at 1,000 characters without a word, and a dialog has to fit the screen. */
 const SUBJECT_IN_A_LINE = 200;
 const REASONS_IN_A_LINE = 500;
 const PART_OF_A_DIALOG = 1200;
+
+/** All that the editor's own widgets need of a question. Its words are inert. */
+export interface WordedQuestion
+  extends Pick<
+    Question,
+    'id' | 'actionId' | 'asker' | 'score' | 'deadline' | 'waiting' | 'confinable' | 'cannotConfine'
+  > {
+  /** Cline wants to run “rm -rf ../other” */
+  headline: string;
+  consequences: string;
+  /** On several lines, for a dialog. */
+  fullText: string;
+  allowLabel: string;
+  rules: string[];
+  hasEdits: boolean;
+  /** What each of `Question.choices` covers. */
+  choices: string[];
+  /** What "Add to task" lets the session do, where it is offered. */
+  widening?: string;
+}
+
+export function worded(question: Question): WordedQuestion {
+  const { id, actionId, asker, score, deadline, waiting, confinable, cannotConfine, taskAdditions } = question;
+  return {
+    ...{ id, actionId, asker, score, deadline, waiting, confinable, cannotConfine },
+    headline: headline(question),
+    consequences: `${inertLine(reasons(question).join(' '), REASONS_IN_A_LINE)} Score ${score}.`,
+    fullText: fullText(question),
+    allowLabel: allowLabel(question),
+    rules: [...new Set(question.findings.map(({ rule }) => rule))],
+    hasEdits: editsOf(question).length > 0,
+    choices: question.choices.map((grants) => inDialog(grants.map(({ label }) => label).join(' and '))),
+    widening: taskAdditions && inDialog(wideningText(taskAdditions)),
+  };
+}
+
+export function summary({ headline, consequences }: WordedQuestion, othersWaiting: number): string {
+  const queue = othersWaiting > 0 ? ` ${count(othersWaiting, 'more question')} after this.` : '';
+  return `${headline}. ${consequences}${queue}`;
+}
+
+export function editsOf({ action }: Question): FileOperation[] {
+  return action.kind === 'file' ? action.files.filter((file) => file.op !== 'read' && !file.folder) : [];
+}
+
+const inDialog = (text: string): string => shorten(inert(text), PART_OF_A_DIALOG);
 
 function request(action: Action, workspace: string[]): [verb: string, subject: string] {
   switch (action.kind) {
@@ -47,28 +95,14 @@ function withoutRepeats(messages: string[]): string[] {
   });
 }
 
-/** Cline wants to run “rm -rf ../other” */
-export function headline({ asker, action, workspace }: Question): string {
+function headline({ asker, action, workspace }: Question): string {
   const [verb, subject] = request(action, workspace);
   return `${inertLine(asker.name, 60)} wants to ${verb} “${inertLine(subject, SUBJECT_IN_A_LINE)}”`;
 }
 
-export function consequences(question: Question): string {
-  return `${inertLine(reasons(question).join(' '), REASONS_IN_A_LINE)} Score ${question.score}.`;
-}
-
-export function summary(question: Question, othersWaiting: number): string {
-  const queue = othersWaiting > 0 ? ` ${count(othersWaiting, 'more question')} after this.` : '';
-  return `${headline(question)}. ${consequences(question)}${queue}`;
-}
-
-/** On several lines, for a dialog. */
-export function fullText(question: Question): string {
+function fullText(question: Question): string {
   const [verb, subject] = request(question.action, question.workspace);
   const parts = [`${question.asker.name} wants to ${verb}:\n${subject}`, reasons(question).join('\n')];
   parts.push(question.findings.flatMap(({ difference }) => difference ?? []).join('\n'));
-  return parts
-    .filter(Boolean)
-    .map((part) => shorten(inert(part), PART_OF_A_DIALOG))
-    .join('\n\n');
+  return parts.filter(Boolean).map(inDialog).join('\n\n');
 }

@@ -3,12 +3,12 @@ import { existsSync, writeFileSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { whatIfSheet } from '../../audit/sheets';
 import type { WhatIf } from '../../audit/what-if';
-import type { Controls } from '../../gate/controls';
 import { WORKSPACE_RULES } from '../../host/rules/load';
 import { stateFolder } from '../../host/scope';
 import { count } from '../../model/narration';
 import { childOf, nameOf } from '../../model/paths';
 import { errand } from '../errands/index';
+import type { RemoteGate } from '../gate/remote';
 import type { Log } from '../log';
 import { showMenu } from '../menu';
 import { inert } from '../text';
@@ -65,7 +65,7 @@ export class Rules implements vscode.Disposable {
 
   constructor(
     context: vscode.ExtensionContext,
-    controls: Controls,
+    gate: RemoteGate,
     private readonly log: Log,
   ) {
     this.auditor = new Auditor(context.asAbsolutePath('dist/cli.js'));
@@ -78,7 +78,7 @@ export class Rules implements vscode.Disposable {
       auditor: this.auditor,
       sheets: this.sheets,
       memory: context.globalState,
-      controls,
+      gate,
       log,
     });
   }

@@ -4,11 +4,11 @@ import type { FirstDay } from '../../audit/first-day';
 import type { Import } from '../../audit/import';
 import type { Destination, Offer } from '../../audit/proposal';
 import { firstDaySheet, importSheet, suggestionsSheet } from '../../audit/sheets';
-import type { Controls } from '../../gate/controls';
 import { scopeFor, stateFolder } from '../../host/scope';
 import { count } from '../../model/narration';
 import type { Sheet } from '../../model/sheet';
 import { errand } from '../errands/index';
+import type { RemoteGate } from '../gate/remote';
 import type { Log } from '../log';
 import { confirm, showMenu } from '../menu';
 import { inert, inertLine } from '../text';
@@ -23,7 +23,7 @@ interface Parts {
   sheets: Sheets;
   /** What has been offered unasked, so that it is offered once. */
   memory: vscode.Memento;
-  controls: Controls;
+  gate: RemoteGate;
   log: Log;
 }
 
@@ -38,17 +38,17 @@ export class Offers implements vscode.Disposable {
   private timer: NodeJS.Timeout;
 
   constructor(private readonly parts: Parts) {
-    const { controls, log } = parts;
+    const { gate, log } = parts;
     const later = (offer: (root: string) => Promise<void>, delay: number): NodeJS.Timeout =>
       setTimeout(() => {
         const roots = vscode.workspace.isTrusted ? scopeFor(workspaceRoots(), process.env).roots : [];
         for (const root of roots) offer(root).catch((error) => log.channel.warn(String(error)));
       }, delay);
     this.timer = later((root) => this.offerReplay(root), REPLAY_DELAY);
-    this.stopListening = controls.onChange((topic) => {
+    this.stopListening = gate.onChange((topic) => {
       if (topic !== 'questions') return;
       clearTimeout(this.timer);
-      if (controls.questions().length === 0) this.timer = later((root) => this.offerSuggestion(root), SUGGESTION_DELAY);
+      if (gate.view.questions.length === 0) this.timer = later((root) => this.offerSuggestion(root), SUGGESTION_DELAY);
     });
   }
 
@@ -128,12 +128,12 @@ export class Offers implements vscode.Disposable {
   }
 
   private async offerSuggestion(root: string): Promise<void> {
-    const { auditor, memory, controls, log } = this.parts;
+    const { auditor, memory, gate, log } = this.parts;
     if (memory.get('suggestions.never')) return;
     const { proposals } = await auditor.report<Offer>(['rules', 'suggest', '--workspace', root]);
     const offered = memory.get<string[]>(`suggestions.offered:${root}`, []);
     const fresh = proposals.map(({ title }) => title).filter((title) => !offered.includes(title));
-    if (fresh[0] === undefined || controls.questions().length > 0) return;
+    if (fresh[0] === undefined || gate.view.questions.length > 0) return;
     await memory.update(`suggestions.offered:${root}`, [...offered, ...fresh]);
     const reply = await vscode.window.showInformationMessage(
       `You keep giving the same answer. ${inertLine(fresh[0], 200)} for good?`,

@@ -28,7 +28,10 @@ const REASONS: Record<string, string> = {
   'locked-file': 'is locked against agents',
   'outside-task': 'is outside the task',
 };
+/** Of one burst: how many files are copied, and how many are told of. */
 const MOST_FILES = 500;
+/** In milliseconds, for one burst. */
+const JUDGING_TIME = 20_000;
 
 export interface Post {
   env: Environment;
@@ -75,10 +78,12 @@ export const LOOKOUT_JOBS = {
     const facts = createFacts({ env: job.env, untrusted: job.untrusted });
     // A thread that was replaced has lost its copies, and knows nothing of what was there.
     const known = baseline;
-    const files = [...new Set(job.paths.flatMap((path) => known?.filesAt(path, facts) ?? path))];
+    const files = likeliestFirst([...new Set(job.paths.flatMap((path) => known?.filesAt(path, facts) ?? path))]);
+    const until = Date.now() + JUDGING_TIME;
     const found = { seen: [] as SeenChange[], settled: [] as string[] };
     for (const [index, path] of files.entries()) {
-      const objection = index < MOST_FILES && !(await isReleased(path, job)) && objectionTo(path, job, facts);
+      const isJudged = found.seen.length < MOST_FILES && Date.now() < until;
+      const objection = isJudged && !(await isReleased(path, job)) && objectionTo(path, job, facts);
       const [before = { type: 'unknown' }, now] = objection ? [known?.before(path, facts), copyOf(path)] : [];
       if (objection && now && !isSame(before, now) && !isGitsOwnWork(path, before, now, facts)) {
         if (await isNews(path)) found.seen.push(await record(job, path, before, objection));
@@ -88,7 +93,7 @@ export const LOOKOUT_JOBS = {
       found.settled.push(path);
       if (objection && facts.isCommitted(path)) known?.committed.add(path);
       else known?.committed.delete(path);
-      if (index >= MOST_FILES || (!objection && isOutput(path, facts))) known?.forget(path);
+      if (!objection && (index >= MOST_FILES || !isJudged || isOutput(path, facts))) known?.forget(path);
       else known?.accept(path, now);
     }
     return found;
@@ -109,6 +114,14 @@ export const LOOKOUT_JOBS = {
     return problems;
   },
 };
+
+/** A build must not crowd out the one file that matters. Most of those that grant or run things are hidden. */
+function likeliestFirst(paths: string[]): string[] {
+  const rankOf = (path: string): number =>
+    (path.split('/').some(isNamedLikeOutput) ? 2 : 0) + (path.includes('/.') ? 0 : 1);
+  const ranked = paths.map((path) => ({ path, rank: rankOf(path) }));
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ path }) => path);
+}
 
 function accept(path: string): void {
   recorded.delete(path);

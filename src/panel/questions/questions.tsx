@@ -1,19 +1,22 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { count } from '../../model/narration';
-import type { Question } from '../../model/question';
-import { listen, publish } from '../host';
+import type { ListedQuestion } from '../../model/panel';
+import { listen, publish, useAnswer } from '../host';
 import { Card, cardId } from './card';
+import { wholeQuestions } from './whole';
 
-export function Questions({ questions }: { questions: Question[] }): VNode | null {
-  useLayoutEffect(
-    () =>
-      listen((news) => {
-        // A moment later, in case the question itself has only just arrived.
-        if (news.type === 'show-question') setTimeout(() => document.getElementById(cardId(news.id))?.focus());
-      }),
-    [],
-  );
+export function Questions({ listed }: { listed: ListedQuestion[] }): VNode | null {
+  const questions = useAnswer(() => wholeQuestions(listed), [JSON.stringify(listed)]) ?? [];
+  const [wanted, setWanted] = useState<string>();
+  useLayoutEffect(() => listen((news) => news.type === 'show-question' && setWanted(news.id)), []);
+  useLayoutEffect(() => {
+    // The question itself may come later.
+    const card = wanted && document.getElementById(cardId(wanted));
+    if (!card) return;
+    card.focus();
+    setWanted(undefined);
+  });
   useLayoutEffect(() => {
     publish({ type: 'say', text: questions.length > 0 ? `${count(questions.length, 'question')} waiting` : '' });
   }, [questions.length]);

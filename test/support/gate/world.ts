@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Answer, Question } from '../../../src/model/question';
 import type { GateWindow } from '../../../src/server/face';
+import { terminalState } from '../../../src/server/terminals';
 import { openWindow } from '../../../src/server/window';
 import { createFixtureHome, type Extras, type FixtureHome } from '../fixture-home';
 
@@ -47,6 +48,10 @@ export class World {
 
   get controls() {
     return this.window.controls;
+  }
+
+  stateOfTerminal(pid: number) {
+    return terminalState(this.stateFolder, pid);
   }
 
   /** Call it before any window is opened. */

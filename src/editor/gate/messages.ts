@@ -1,0 +1,65 @@
+/** What passes between the editor's thread and the gate's. Only what the editor asks for grows with an action's size. */
+import type { MessagePort } from 'node:worker_threads';
+import type { Controls, Topic } from '../../gate/controls';
+import type { SeenChange, Watching } from '../../gate/watcher/watcher';
+import type { FileOperation } from '../../model/action';
+import type { Reply } from '../../model/calls';
+import type { Packed } from '../../model/packed';
+import type { LiveSession, Mode, Question } from '../../model/question';
+import type { GateWindow, PlacedShims } from '../../server/face';
+import type { WordedQuestion } from '../questions/wording';
+
+export interface GateStart {
+  packageRoot: string;
+  env: NodeJS.ProcessEnv;
+  shims: PlacedShims;
+}
+
+export interface WindowState {
+  roots: string[];
+  isTrusted: boolean;
+  answerSeconds: number;
+  /** The process ids of all of this window's terminals. */
+  terminals?: number[];
+}
+
+export interface ThreadData extends GateStart {
+  state: WindowState;
+  /** Not the thread's own port: Node hands each new thread to any extension that listens for it. */
+  port: MessagePort;
+}
+
+export interface GateView {
+  /** Oldest first. */
+  questions: WordedQuestion[];
+  mode: Mode;
+  sessions: LiveSession[];
+  locks: string[];
+}
+
+export interface HeldEdits {
+  cwd: string;
+  edits: FileOperation[];
+}
+
+export interface GateCalls
+  extends Omit<Controls, keyof GateView | 'onChange'>,
+    Pick<GateWindow, 'markTerminal' | 'close'>,
+    Pick<Watching, 'keep' | 'revert'> {
+  /** Answers once shims and hooks can reach the gate. */
+  ready(): void;
+  /** Hooks and other windows change sessions without a word. */
+  look(): GateView;
+  update(change: Partial<WindowState> & { focused?: boolean }): void;
+  /** Something has happened to these files. */
+  notice(files: string[]): void;
+  question(id: string): Packed<Question> | undefined;
+  edits(question: string): HeldEdits | undefined;
+}
+
+export type GateNews =
+  | Reply
+  | { type: 'change'; topics: Topic[]; view: GateView }
+  | { type: 'watching'; isActive: boolean }
+  | { type: 'seen'; changes: SeenChange[]; agents: string[] }
+  | { type: 'fault'; message: string; stack?: string; code?: string; inHistory: boolean };
