@@ -60,7 +60,7 @@ await ship({ ...forNode, entryPoints: { mcp: 'src/mcp/proxy.ts' }, outExtension:
 await ship({ ...forNode, entryPoints: { uninstall: 'src/editor/uninstall.ts' } });
 await ship({ ...forNode, entryPoints: { compiler: 'src/editor/compiler.ts' } });
 await ship({ ...forNode, entryPoints: { errands: 'src/editor/errands/worker.ts' } });
-await ship({ ...forNode, entryPoints: { gate: 'src/editor/gate/worker.ts' } });
+await ship({ ...forNode, entryPoints: { gate: 'src/editor/gate/main.ts' } });
 await ship({ ...forNode, entryPoints: { worker: 'src/gate/worker.ts' } });
 await ship({ ...forNode, entryPoints: { 'history-worker': 'src/history/worker.ts' } });
 await ship({

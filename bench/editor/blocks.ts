@@ -15,7 +15,7 @@ const GOAL_MS = 20;
 /** Extensions go on starting for a while. */
 const SETTLING_MS = 12_000;
 /** Else the editor starts a process every few seconds, to look for ports. */
-const QUIET_EDITOR = { 'remote.autoForwardPorts': false };
+const QUIET_EDITOR = { 'remote.autoForwardPortsSource': 'output' };
 const LARGEST_EDIT = 8_000_000;
 
 const times = <T>(length: number, each: (index: number) => T): T[] => Array.from({ length }, (_, index) => each(index));

@@ -16,9 +16,14 @@ export interface Descent {
 }
 
 /** The same object, if there is nothing new to add. */
-export function descentWith(known: Descent, parent: number | undefined, badge: string | undefined): Descent {
-  // An agent inside the editor shares its process with every other extension.
-  const isNew = parent !== undefined && parent !== process.pid && !known.parents.some(({ pid }) => pid === parent);
+export function descentWith(
+  known: Descent,
+  parent: number | undefined,
+  badge: string | undefined,
+  host: number,
+): Descent {
+  // An agent inside the editor shares its process, `host`, with every other extension.
+  const isNew = parent !== undefined && parent !== host && !known.parents.some(({ pid }) => pid === parent);
   const found = isNew ? processInfo(parent) : undefined;
   const badges = [badge, parent && `SCOPEGATE_PARENT=${parent}`].filter((text) => text && !known.badges.includes(text));
   if (!found && badges.length === 0) return known;

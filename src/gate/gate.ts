@@ -36,6 +36,8 @@ export interface GateOptions {
   staysOpen?: boolean;
   /** With no window, what would ask is refused. */
   window?: {
+    /** The process id of the extension host. */
+    host: number;
     questions: Questions;
     roots(): string[];
     isTrusted(): boolean;
@@ -59,7 +61,7 @@ export class Gate {
     this.home = homeFolder(options.env);
     this.stateFolder = stateFolder(options.env);
     this.settings = new Settings(this.stateFolder);
-    this.sessions = new Sessions(options.env, options.onError);
+    this.sessions = new Sessions(options.env, options.onError, options.window?.host);
     this.grants = new Grants(this.settings, this.sessions);
     this.pins = new PinStore(this.stateFolder);
   }

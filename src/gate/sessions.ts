@@ -65,6 +65,7 @@ export class Sessions {
   constructor(
     private readonly env: Environment,
     private readonly onError: (error: unknown) => void,
+    private readonly host = process.pid,
   ) {
     this.files = new SessionFiles(stateFolder(env), onError);
   }
@@ -77,7 +78,7 @@ export class Sessions {
   open(caller: Caller, windowRoots: string[]): Session {
     const known = this.find(caller.session);
     if (!known) return this.save(this.pin(caller, windowRoots));
-    const descent = descentWith(known.descent, caller.parent ?? caller.process, caller.badge);
+    const descent = descentWith(known.descent, caller.parent ?? caller.process, caller.badge, this.host);
     if (this.hasLapsed(known, caller)) {
       return this.save({ ...known, descent, grants: [], ended: false, process: caller.process });
     }
@@ -124,7 +125,12 @@ export class Sessions {
       break;
     }
     const repositories = repositoriesOf(scope, this.env);
-    const descent = descentWith({ since: Date.now(), parents: [], badges: [] }, caller.parent ?? process, caller.badge);
+    const descent = descentWith(
+      { since: Date.now(), parents: [], badges: [] },
+      caller.parent ?? process,
+      caller.badge,
+      this.host,
+    );
     return {
       id,
       agent,

@@ -9,6 +9,8 @@ export interface WindowOptions {
   env: NodeJS.ProcessEnv;
   /** The workspace's folders. */
   roots: string[];
+  /** The process id of the extension host, if that is not this process. */
+  host?: number;
   /** The longest that an agent is kept waiting for an answer. An agent's own limit may shorten it. */
   answerSeconds?: () => number;
   /** In a workspace that the editor does not trust, its rules file can only tighten. */

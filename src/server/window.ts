@@ -52,7 +52,7 @@ export function openWindow(options: WindowOptions, shims = placeShims(options.pa
     env,
     run: pool.run,
     onError,
-    window: { questions, roots, isTrusted, onSessionsChange, watcher },
+    window: { host: options.host ?? process.pid, questions, roots, isTrusted, onSessionsChange, watcher },
   });
   const answerSeconds = (): number => Math.min(options.answerSeconds?.() || DEFAULT_ANSWER_SECONDS, MAX_ANSWER_SECONDS);
   const reception = {

@@ -1,5 +1,4 @@
-/** What passes between the editor's thread and the gate's. Only what the editor asks for grows with an action's size. */
-import type { MessagePort } from 'node:worker_threads';
+/** What passes between the extension host and the gate's process. Only what the editor asks for grows with an action's size. */
 import type { Controls, Topic } from '../../gate/controls';
 import type { SeenChange, Watching } from '../../gate/watcher/watcher';
 import type { FileOperation } from '../../model/action';
@@ -23,10 +22,9 @@ export interface WindowState {
   terminals?: number[];
 }
 
-export interface ThreadData extends GateStart {
+export interface ProcessStart extends GateStart {
+  type: 'start';
   state: WindowState;
-  /** Not the thread's own port: Node hands each new thread to any extension that listens for it. */
-  port: MessagePort;
 }
 
 export interface GateView {
@@ -44,7 +42,7 @@ export interface HeldEdits {
 
 export interface GateCalls
   extends Omit<Controls, keyof GateView | 'onChange'>,
-    Pick<GateWindow, 'markTerminal' | 'close'>,
+    Pick<GateWindow, 'markTerminal'>,
     Pick<Watching, 'keep' | 'revert'> {
   /** Answers once shims and hooks can reach the gate. */
   ready(): void;

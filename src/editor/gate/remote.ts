@@ -1,15 +1,16 @@
 /**
- * The editor's handle on its gate, which runs in a thread of its own: a large action holds up no extension, and a busy
+ * The editor's handle on its gate, which runs in a process of its own: a large action holds up no extension, and a busy
  * extension holds up no action. Like `Controls`, it is used only on a person's click or choice.
  */
-import { EventEmitter } from 'node:events';
-import { join } from 'node:path';
-import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
+import { type ChildProcess, fork } from 'node:child_process';
+import { EventEmitter, once } from 'node:events';
+import { join, parse } from 'node:path';
 import type { Topic } from '../../gate/controls';
 import type { SeenChange } from '../../gate/watcher/watcher';
 import { HistoryError } from '../../history/errors';
+import { causeOf } from '../../host/errors';
 import { type Call, createCaller } from '../../model/calls';
-import type { GateCalls, GateNews, GateStart, GateView, ThreadData, WindowState } from './messages';
+import type { GateCalls, GateNews, GateStart, GateView, ProcessStart, WindowState } from './messages';
 
 export class RemoteGate {
   /** As of the last change. */
@@ -20,11 +21,12 @@ export class RemoteGate {
   readonly ready: Promise<void>;
   private readonly listeners = new Set<(topic: Topic) => void>();
   private readonly caller = createCaller<GateCalls>((request) => {
-    if (!this.thread) throw new Error('The gate is not running. Reload the window.');
-    this.thread.port.postMessage(request);
+    if (!this.child?.connected) throw new Error('The gate is not running.');
+    // A failure to send shows as its exit.
+    this.child.send(request, () => {});
   });
   readonly call: Call<GateCalls> = this.caller.call;
-  private thread?: { worker: Worker; port: MessagePort };
+  private child?: ChildProcess;
   private mayRestart = false;
   private isClosed = false;
 
@@ -55,32 +57,34 @@ export class RemoteGate {
   /** Refuses whatever is held, and stops listening. */
   async close(): Promise<void> {
     this.isClosed = true;
-    const { thread } = this;
-    if (thread) await this.call('close').finally(() => thread.worker.terminate());
+    const { child } = this;
+    if (!child?.connected) return;
+    child.disconnect();
+    await once(child, 'exit');
   }
 
   private async open(): Promise<void> {
-    const { port1: port, port2: theirs } = new MessageChannel();
-    const workerData: ThreadData = { ...this.start, state: this.state, port: theirs };
-    const script = join(this.start.packageRoot, 'dist', 'gate.js');
-    const worker = new Worker(script, { workerData, transferList: [theirs], execArgv: [] });
-    let cause = 'its thread ended';
-    worker.on('error', ({ message }) => {
-      cause = message;
+    const { packageRoot, env } = this.start;
+    const child = fork(join(packageRoot, 'dist', 'gate.js'), {
+      cwd: parse(process.execPath).root,
+      env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
+      execArgv: [],
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
-    worker.on('exit', () => this.onExit(cause));
-    port.on('message', (news: GateNews) => this.hear(news));
-    this.thread = { worker, port };
+    this.child = child;
     this.mayRestart = false;
+    child.on('message', (news: GateNews) => this.hear(news));
+    child.on('error', (error) => this.caller.abandon(`The gate could not be started, because ${causeOf(error)}.`));
+    child.on('exit', (code, signal) => this.onExit(`The gate stopped with ${signal ?? `exit code ${code}`}.`));
+    if (child.connected)
+      child.send({ type: 'start', ...this.start, state: this.state } satisfies ProcessStart, () => {});
     await this.call('ready');
     this.mayRestart = true;
   }
 
   /** Its connections have closed with it, so nothing that it held runs. */
-  private onExit(cause: string): void {
-    const message = `The gate stopped: ${cause}.`;
-    this.thread?.port.close();
-    this.thread = undefined;
+  private onExit(message: string): void {
     this.caller.abandon(message);
     if (this.isClosed || !this.mayRestart) return;
     this.hear({ type: 'change', topics: ['questions'], view: { ...this.view, questions: [] } });

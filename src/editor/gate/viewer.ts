@@ -1,4 +1,4 @@
-/** Sums up the gate for the editor's thread. */
+/** Sums up the gate for the editor. */
 import type { Controls } from '../../gate/controls';
 import type { Question } from '../../model/question';
 import { type WordedQuestion, worded } from '../questions/wording';
