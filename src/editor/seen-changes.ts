@@ -16,13 +16,13 @@ export function noteOwnWrites(...files: string[]): void {
 
 export function offerSeenChanges(gate: RemoteGate, log: Log): vscode.Disposable {
   let following: vscode.Disposable | undefined;
-  gate.watcher.on('active', (isActive) => {
+  gate.events.on('watching', (isActive) => {
     following?.dispose();
     following = isActive ? followFiles(gate, log) : undefined;
   });
-  gate.watcher.on('seen', (changes, agents) => void offer(changes, agents, gate).catch(log.tell));
+  gate.events.on('seen', (changes, agents) => void offer(changes, agents, gate).catch(log.tell));
   return new vscode.Disposable(() => {
-    gate.watcher.removeAllListeners();
+    gate.events.removeAllListeners('watching').removeAllListeners('seen');
     following?.dispose();
   });
 }

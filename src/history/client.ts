@@ -1,8 +1,7 @@
 /** A window's handle on the history worker, which starts on first use and again after a crash. */
 import { Worker } from 'node:worker_threads';
 import { type Call, createCaller, type Reply } from '../model/calls';
-import type { Packed } from '../model/packed';
-import { type HistoryCalls, SESSIONS_AT_ONCE } from '../model/panel';
+import { SESSIONS_AT_ONCE } from '../model/panel';
 import type { WorkerCalls } from './service';
 
 export class HistoryClient {
@@ -15,13 +14,6 @@ export class HistoryClient {
     private readonly stateFolder: string,
     private readonly onChange: () => void,
   ) {}
-
-  /** For an answer that is only passed on. */
-  packed<Name extends keyof HistoryCalls>(
-    name: Name,
-  ): (...args: Parameters<HistoryCalls[Name]>) => Promise<Packed<ReturnType<HistoryCalls[Name]>>> {
-    return (...args) => this.call('packed', name, args);
-  }
 
   /** Starts the worker and has it read the latest sessions, while the page that will ask for them loads. */
   warmUp(roots: string[]): void {

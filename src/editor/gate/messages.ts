@@ -1,10 +1,12 @@
 /** What passes between the extension host and the gate's process. Only what the editor asks for grows with an action's size. */
 import type { Controls, Topic } from '../../gate/controls';
 import type { SeenChange, Watching } from '../../gate/watcher/watcher';
+import type { WorkerCalls } from '../../history/service';
 import type { FileOperation } from '../../model/action';
 import type { Reply } from '../../model/calls';
 import type { Packed } from '../../model/packed';
 import type { LiveSession, Mode, Question } from '../../model/question';
+import type { UndoOutcome, UndoTarget } from '../../model/timeline';
 import type { GateWindow, PlacedShims } from '../../server/face';
 import type { WordedQuestion } from '../questions/wording';
 
@@ -53,11 +55,16 @@ export interface GateCalls
   notice(files: string[]): void;
   question(id: string): Packed<Question> | undefined;
   edits(question: string): HeldEdits | undefined;
+  history(name: keyof WorkerCalls, args: unknown[]): unknown;
+  /** The watcher is told, so that no agent is suspected of it. */
+  undo(target: UndoTarget, consent: string[]): Packed<UndoOutcome>;
+  warmUpHistory(roots: string[]): void;
 }
 
 export type GateNews =
   | Reply
   | { type: 'change'; topics: Topic[]; view: GateView }
+  | { type: 'history' }
   | { type: 'watching'; isActive: boolean }
   | { type: 'seen'; changes: SeenChange[]; agents: string[] }
   | { type: 'fault'; message: string; stack?: string; code?: string; inHistory: boolean };

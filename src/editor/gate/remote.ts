@@ -15,8 +15,8 @@ import type { GateCalls, GateNews, GateStart, GateView, ProcessStart, WindowStat
 export class RemoteGate {
   /** As of the last change. */
   view: GateView = { questions: [], mode: { kind: 'enforce' }, sessions: [], locks: [] };
-  /** `active` says whether changes to files are wanted. `seen` brings those that the user has not been told of. */
-  readonly watcher = new EventEmitter<{ active: [boolean]; seen: [changes: SeenChange[], agents: string[]] }>();
+  /** `watching`: whether changes to files are wanted. `seen`: those that the user has not been told of. */
+  readonly events = new EventEmitter<{ history: []; watching: [boolean]; seen: [SeenChange[], agents: string[]] }>();
   /** If it rejects, close the gate. */
   readonly ready: Promise<void>;
   private readonly listeners = new Set<(topic: Topic) => void>();
@@ -98,11 +98,14 @@ export class RemoteGate {
       case 'reply':
         this.caller.settle(news);
         break;
+      case 'history':
+        this.events.emit('history');
+        break;
       case 'watching':
-        this.watcher.emit('active', news.isActive);
+        this.events.emit('watching', news.isActive);
         break;
       case 'seen':
-        this.watcher.emit('seen', news.changes, news.agents);
+        this.events.emit('seen', news.changes, news.agents);
         break;
       case 'fault': {
         const { message, stack, code, inHistory } = news;

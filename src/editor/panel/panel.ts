@@ -1,6 +1,5 @@
 /** Joins the side panel to the gate, to history and to the rest of the editor. */
 import * as vscode from 'vscode';
-import { HistoryClient } from '../../history/client';
 import { Layout } from '../../history/layout';
 import { realPath } from '../../host/scope';
 import type { Handlers } from '../../model/calls';
@@ -8,13 +7,13 @@ import { count } from '../../model/narration';
 import type { Coverage, PanelAnswers, PanelState } from '../../model/panel';
 import type { Problem } from '../../model/timeline';
 import { showWalkthrough } from '../first-run';
+import { RemoteHistory } from '../gate/history';
 import type { RemoteGate } from '../gate/remote';
 import { lock, unlock } from '../locks';
 import { changeMode, describeMode } from '../modes';
 import { answer } from '../questions/answers';
 import { showEdit } from '../questions/edit-diff';
 import { QUESTION_GONE, type WordedQuestion } from '../questions/wording';
-import { noteOwnWrites } from '../seen-changes';
 import { editTask, limitTo } from '../tasks';
 import { realRoots } from '../workspace';
 import { Badges } from './badges';
@@ -37,7 +36,7 @@ export interface PanelOptions {
 }
 
 export class Panel {
-  private readonly history: HistoryClient;
+  private readonly history: RemoteHistory;
   private readonly view: PanelView;
   private readonly badges = new Badges();
   private problems: Problem[] = [];
@@ -49,10 +48,10 @@ export class Panel {
     private readonly options: PanelOptions,
   ) {
     const { gate, stateFolder, onError } = options;
-    const worker = context.asAbsolutePath('dist/history-worker.js');
-    this.history = new HistoryClient(worker, stateFolder, () => this.onHistoryChange());
+    this.history = new RemoteHistory(gate);
+    gate.events.on('history', () => this.onHistoryChange());
     this.view = new PanelView(vscode.Uri.joinPath(context.extensionUri, 'dist/panel'), this.handlers(), {
-      onLoading: () => this.history.warmUp(realRoots()),
+      onLoading: () => gate.call('warmUpHistory', realRoots()).catch(onError),
       onShown: () => setTimeout(() => this.check().catch(onError), CHECK_AFTER_SHOWING),
     });
     const timers = [
@@ -62,7 +61,7 @@ export class Panel {
     ];
     const webviewOptions = { retainContextWhenHidden: true };
     context.subscriptions.push(
-      this.history,
+      { dispose: () => gate.events.removeAllListeners('history') },
       { dispose: () => timers.forEach(clearTimeout) },
       { dispose: gate.onChange(() => this.refresh()) },
       registerSavedCopies(new Layout(stateFolder)),
@@ -137,11 +136,7 @@ export class Panel {
       search: history.packed('search'),
       agents: history.packed('agents'),
       previewUndo: history.packed('previewUndo'),
-      undo: async (...args) => {
-        const outcome = await history.call('undo', ...args);
-        noteOwnWrites(...outcome.done.flatMap(({ path, folder }) => (folder ? [] : path)));
-        return outcome;
-      },
+      undo: (...args) => gate.call('undo', ...args),
       state: () => gate.look().then(() => this.state()),
       question: (id) => gate.call('question', id),
       answer: (id, given) => withQuestion(id, (question) => answer(gate, question, given)),

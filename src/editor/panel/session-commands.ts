@@ -1,8 +1,8 @@
 /** What can be done to stored history from the editor, each behind a dialog. */
 import * as vscode from 'vscode';
-import type { HistoryClient } from '../../history/client';
 import { count } from '../../model/narration';
 import type { Problem } from '../../model/timeline';
+import type { RemoteHistory } from '../gate/history';
 import { noteOwnWrites } from '../seen-changes';
 
 const FORMATS = [
@@ -10,7 +10,7 @@ const FORMATS = [
   { label: 'JSON Lines', description: 'Every event', format: 'jsonl', extension: 'jsonl' },
 ] as const;
 
-export async function exportSession(history: HistoryClient, session: string): Promise<void> {
+export async function exportSession(history: RemoteHistory, session: string): Promise<void> {
   const chosen = await vscode.window.showQuickPick(FORMATS, { title: 'Export the session as' });
   if (!chosen) return;
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
@@ -22,7 +22,7 @@ export async function exportSession(history: HistoryClient, session: string): Pr
   await vscode.commands.executeCommand('vscode.open', file);
 }
 
-export async function deleteSession(history: HistoryClient, session: string): Promise<void> {
+export async function deleteSession(history: RemoteHistory, session: string): Promise<void> {
   const detail = 'Its saved copies of files go too, so its actions can no longer be undone.';
   const answer = await vscode.window.showWarningMessage(
     "Delete this session's history?",
@@ -32,7 +32,7 @@ export async function deleteSession(history: HistoryClient, session: string): Pr
   if (answer) await history.call('deleteSession', session);
 }
 
-export async function verifyHistory(history: HistoryClient): Promise<Problem[]> {
+export async function verifyHistory(history: RemoteHistory): Promise<Problem[]> {
   const { sessions, records, problems } = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: 'Verifying history' },
     () => history.call('verify', 'full'),
