@@ -58,6 +58,10 @@ type Steps = Record<string, (editor: Editor) => Promise<unknown>>;
 /** What the editor's own extensions cost: one loads with the first terminal, and Git hears of each new file. */
 const WITHOUT_SCOPEGATE: Steps = {
   'Not installed: idle': () => sleep(SETTLING_MS / 3),
+  async 'Not installed: a wait of 40 ms, on purpose'({ window }) {
+    await window.run(() => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 40));
+    await sleep(100);
+  },
   'Not installed: 10 terminals': useTerminals,
   async 'Not installed: 5,000 new files'(editor) {
     writeManyFiles(editor, 'earlier');
@@ -180,7 +184,9 @@ test('blocks', async () => {
   onTestFinished(editor.stop);
   addMonthOfUse(editor);
   await sleep(SETTLING_MS);
-  await timeSteps(editor, WITHOUT_SCOPEGATE);
+  const controls = await timeSteps(editor, WITHOUT_SCOPEGATE);
+  for (const { name, held } of controls.filter(({ name }) => name.includes('on purpose')))
+    expect(held, name).toBeGreaterThan(GOAL_MS);
   // The stopwatch cannot tell Git's blocks from ours.
   await editor.window.run(async (vscode) => {
     for (const terminal of vscode.window.terminals) terminal.dispose();

@@ -78,14 +78,13 @@ async function wire(context: vscode.ExtensionContext, gate: RemoteGate, log: Log
     return part;
   };
   const showDetails = ({ id }: WordedQuestion): Promise<void> => panel.reveal(id);
-  // These must be in place before the first action can come.
-  keep(followSettings(gate, log));
+  // These must be in place before the gate's first word.
   keep(new Toasts({ gate, showDetails }, log));
   keep(raiseSystemNotices(gate, log));
   keep(logQuestions(gate, log));
   keep(offerSeenChanges(gate, log));
   keep(reportWindow(gate));
-  await gate.ready;
+  await Promise.all([gate.ready, nextTurn().then(() => keep(followSettings(gate, log)))]);
   await errand('loadLocale').catch(log.fault);
 
   const terminals = keep(new Terminals(gate, stateFolder(process.env)));

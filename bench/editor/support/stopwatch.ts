@@ -5,7 +5,10 @@ import type { Window } from '../../../test/support/editor/window';
 export interface Blocks {
   /** The longest gap of a 1 ms timer. */
   clock: number;
-  /** The same without the time that the thread was ready to run and had no core. Work, disk and locks all count. */
+  /**
+   * The same, less the time that the thread had no core, or else the time that it slept with nothing to do. The two
+   * overlap, so only the longer is taken off. Work, garbage collection, disk and locks all count.
+   */
   held: number;
 }
 
@@ -15,15 +18,16 @@ export async function longestBlock(window: Window, work: () => Promise<unknown>)
     const { readFileSync } = state.require('node:fs');
     const waited = () => Number(readFileSync('/proc/thread-self/schedstat', 'utf8').split(' ')[1]) / 1e6;
     const now = () => {
-      const [before, clock, after] = [waited(), performance.now(), waited()];
-      return before === after ? { clock, held: clock - after } : now();
+      const [before, clock, idle, after] = [waited(), performance.now(), performance.nodeTiming.idleTime, waited()];
+      return before === after ? { clock, idle, waited: after } : now();
     };
     let last = now();
     state.longest = { clock: 0, held: 0 };
     state.timer = setInterval(() => {
       const next = now();
-      for (const kind of ['clock', 'held'])
-        state.longest[kind] = Math.max(state.longest[kind], next[kind] - last[kind]);
+      const clock = next.clock - last.clock;
+      const held = clock - Math.max(next.waited - last.waited, next.idle - last.idle);
+      state.longest = { clock: Math.max(state.longest.clock, clock), held: Math.max(state.longest.held, held) };
       last = next;
     }, 1);
   });

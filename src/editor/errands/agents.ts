@@ -1,7 +1,9 @@
 /** Reads agents' settings and transcripts, and gives what it finds as plain data. */
+import { AGENTS } from '../../agents';
 import type { Obstacle } from '../../agents/connect/connection';
 import { type AgentCoverage, coverageOfAgents, describeCoverage } from '../../agents/connect/coverage';
 import { coverageOfEditor, noteEditorHooks } from '../../agents/connect/editor-hooks';
+import { lastHeard } from '../../agents/connect/heard';
 import {
   CONNECTABLE,
   type Direction,
@@ -12,7 +14,7 @@ import {
   planFor,
 } from '../../agents/connect/plan';
 import { describeTranscripts, findTranscripts } from '../../agents/transcripts/index';
-import { type Environment, scopeFor } from '../../host/scope';
+import { type Environment, scopeFor, stateFolder } from '../../host/scope';
 
 export interface ShownPlan extends Omit<Plan, 'agent'> {
   id: string;
@@ -44,6 +46,16 @@ export async function checkCoverage(
   noteEditorHooks(machine, obstacle);
   const found = await Promise.all([coverageOfEditor(machine), coverageOfAgents(machine, thorough)]);
   return found.flat().map((agent) => ({ ...agent, description: describeCoverage(agent) }));
+}
+
+/** The ids of those that have called their hook. */
+export function agentsHeardFrom(env: Environment): string[] {
+  return AGENTS.map(({ id }) => id).filter((id) => lastHeard(stateFolder(env), id));
+}
+
+/** The names of those whose own prompts a hook can answer. */
+export function takingApproval(ids: string[]): string[] {
+  return AGENTS.filter(({ id, hook }) => ids.includes(id) && hook?.takesApproval).map(({ name }) => name);
 }
 
 /** The agents that have had sessions in this project, and what to say before those are read. */

@@ -1,9 +1,10 @@
 /** What the errands' thread does. Arguments and results are plain data, and `vscode` is not there. */
+import { hasAgentMarker } from '../../agents';
 import { carryOut } from '../../agents/connect/plan';
 import { saveOffer } from '../../audit/proposal';
 import { acceptRules, type LoadedRules, loadRules } from '../../host/rules/load';
 import { type Environment, scopeFor } from '../../host/scope';
-import { checkCoverage, findPastSessions, planForAll } from './agents';
+import { agentsHeardFrom, checkCoverage, findPastSessions, planForAll, takingApproval } from './agents';
 import { runProgram, stopProgram } from './programs';
 
 function readRules(env: Environment, folders: string[], remember: boolean): LoadedRules[] {
@@ -18,13 +19,16 @@ function loadLocale(): void {
 
 export const ERRANDS = {
   acceptRules,
+  agentsHeardFrom,
   carryOut,
   checkCoverage,
   findPastSessions,
+  hasAgentMarker,
   loadLocale,
   planForAll,
   readRules,
   runProgram,
   saveOffer,
   stopProgram,
+  takingApproval,
 };
