@@ -27,7 +27,7 @@ export class Recording {
 
   /** Events keep their order, whether or not this is awaited. */
   add(report: Report, id?: string): Promise<void> {
-    return this.run('record', { book: this.book, report, id }).catch(this.report);
+    return this.run('record', { book: this.book, report, id }).catch((error) => this.report(causeOf(error)));
   }
 
   /** Gives the action's id without waiting for the write. */
@@ -53,9 +53,13 @@ export class Recording {
 
   /** With no `result`, the action's end was not seen. */
   async finish(which: ActionName, result?: Result): Promise<void> {
-    await this.run('finish', { book: this.book, which, result }).catch(this.report);
+    await this.run('finish', { book: this.book, which, result }).catch((error) =>
+      this.report(`History cannot be written for an action that has ended: ${causeOf(error)}.`),
+    );
   }
 
   /** An error loses its class on its way from the thread that writes. */
-  private readonly report = (error: unknown): void => this.onError(new HistoryError(causeOf(error), { cause: error }));
+  private report(message: string): void {
+    this.onError(new HistoryError(message));
+  }
 }

@@ -1,13 +1,13 @@
 /** The real Claude Code in the editor's terminal: connected, approved and disconnected by clicks. */
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { writeFiles } from '../../scripts/editor/profile.mjs';
 import { shellWords } from '../../src/agents/quoting';
 import { DONE, type Step, startModel } from '../support/agents/model';
 import { claude } from '../support/agents/real';
 import { PROGRAMS } from '../support/agents/run';
-import { type Editor, test } from '../support/editor/editor';
+import { type Editor, startEditor, test } from '../support/editor/editor';
 import { recordsOf } from '../support/editor/history';
 
 const OWN_SETTINGS = '{\n  "includeCoAuthoredBy": false\n}\n';
@@ -30,7 +30,11 @@ async function coverageOf({ window }: Editor, name: string) {
   return window.panel.getByRole('region', { name: 'Coverage' }).getByRole('listitem').filter({ hasText: name });
 }
 
-test('Claude Code is connected from the panel, asks once, and is disconnected again', async ({ editor, window }) => {
+test('Claude Code is connected from the panel, asks once, and is disconnected again', async () => {
+  // Its own, since one of the offers below is made only once.
+  const editor = await startEditor();
+  onTestFinished(editor.stop);
+  const { window } = editor;
   const settings = join(editor.home, '.claude/settings.json');
   const [inside, outside] = [editor.workspace, editor.outside].map((folder) => (name: string) => join(folder, name));
   writeFiles(editor.home, { '.claude/settings.json': OWN_SETTINGS });

@@ -1,5 +1,5 @@
 /** The side panel, on a session that a hooked agent really carries out. */
-import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, rmdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { writeFiles } from '../../scripts/editor/profile.mjs';
@@ -194,4 +194,22 @@ test('a session is exported, an edit to its record is reported, and deleting it 
   await notice.getByText('History was altered').waitFor({ state: 'detached' });
   await row(window.panel, 'Keep a record').waitFor({ state: 'detached' });
   expect(editor.cli('verify')).toContain('History is intact');
+});
+
+test('a history that cannot be written says so, until it is written again', async ({ editor, window }) => {
+  const { agent } = await begin(editor, 'Write on a broken disk');
+  const { id } = JSON.parse(editor.cli('log', '--sessions', '--json').trimEnd().split('\n').at(-1));
+  const { log } = new Layout(editor.stateFolder).session(keyOf(id));
+  const notice = window.panel.getByRole('alert').getByText('History cannot be written');
+  // The panel takes any news of history for the end of the fault.
+  await window.page.waitForTimeout(1000);
+  renameSync(log, `${log}.aside`);
+  mkdirSync(log);
+  await agent.read('README.md');
+  await notice.waitFor();
+  await window.screenshot('history not written');
+  rmdirSync(log);
+  renameSync(`${log}.aside`, log);
+  await agent.read('README.md');
+  await notice.waitFor({ state: 'detached' });
 });

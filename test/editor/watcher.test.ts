@@ -25,6 +25,8 @@ test('an edit that no hook held is seen afterwards, and is kept or reverted by a
     )
     .toBeGreaterThan(0);
   await window.command('notifications.clearAll');
+  // If an earlier test left the watcher on, it has seen these files being made.
+  const earlier = editor.cli('log').split('\n');
 
   await window.run(
     async (vscode, _, file) => void (await vscode.window.showTextDocument(vscode.Uri.file(file))),
@@ -49,7 +51,11 @@ test('an edit that no hook held is seen afterwards, and is kept or reverted by a
   expect(existsSync(join(workspace, name))).toBe(false);
   await window.answer('seen.yml was deleted', 'Revert');
   await expect.poll(() => existsSync(join(workspace, name)) && read(name)).toBe('kept\n');
-  const log = editor.cli('log');
+  const log = editor
+    .cli('log')
+    .split('\n')
+    .filter((line) => !earlier.includes(line))
+    .join('\n');
   expect(log).toContain('Its author is unknown');
   expect(log).not.toMatch(/typed\.yml|ordinary\.ts|Create \.scopegate\.json/);
   rmSync(join(workspace, 'src/ordinary.ts'));
