@@ -171,8 +171,10 @@ const WITH_SCOPEGATE: Steps = {
 async function timeSteps(editor: Editor, steps: Steps): Promise<{ name: string; held: number }[]> {
   const blocks = [];
   for (const [name, step] of Object.entries(steps)) {
-    const { held, clock } = await longestBlock(editor.window, () => step(editor));
-    console.log(`| ${name} | ${held.toFixed(0)} ms | ${clock.toFixed(0)} ms by the clock |`);
+    const { work, held, clock } = await longestBlock(editor.window, () => step(editor));
+    console.log(
+      `| ${name} | ${work.toFixed(0)} ms of work | ${held.toFixed(0)} held | ${clock.toFixed(0)} by the clock |`,
+    );
     blocks.push({ name, held });
     await editor.window.command('notifications.clearAll');
   }

@@ -10,28 +10,32 @@ export interface Blocks {
    * overlap, so only the longer is taken off. Work, garbage collection, disk and locks all count.
    */
   held: number;
+  /** The thread's processor time in one gap, garbage collection included. */
+  work: number;
 }
 
 /** Linux only, which tells each thread how long it has waited for a core. */
-export async function longestBlock(window: Window, work: () => Promise<unknown>): Promise<Blocks> {
+export async function longestBlock(window: Window, step: () => Promise<unknown>): Promise<Blocks> {
   await window.run((_, state) => {
     const { readFileSync } = state.require('node:fs');
     const waited = () => Number(readFileSync('/proc/thread-self/schedstat', 'utf8').split(' ')[1]) / 1e6;
     const now = () => {
       const [before, clock, idle, after] = [waited(), performance.now(), performance.nodeTiming.idleTime, waited()];
-      return before === after ? { clock, idle, waited: after } : now();
+      const { user, system } = process.threadCpuUsage();
+      return before === after ? { clock, idle, waited: after, work: (user + system) / 1000 } : now();
     };
     let last = now();
-    state.longest = { clock: 0, held: 0 };
+    state.longest = { clock: 0, held: 0, work: 0 };
     state.timer = setInterval(() => {
       const next = now();
       const clock = next.clock - last.clock;
       const held = clock - Math.max(next.waited - last.waited, next.idle - last.idle);
-      state.longest = { clock: Math.max(state.longest.clock, clock), held: Math.max(state.longest.held, held) };
+      for (const [kind, time] of Object.entries({ clock, held, work: next.work - last.work }))
+        state.longest[kind] = Math.max(state.longest[kind], time);
       last = next;
     }, 1);
   });
-  await work();
+  await step();
   return window.run((_, state) => {
     clearInterval(state.timer);
     return state.longest;

@@ -23,6 +23,7 @@ import { PANEL_VIEW, PanelView } from './view';
 
 /** In milliseconds. Start-up and the panel's first paint go first. */
 const FIRST_BADGES = 1500;
+const BETWEEN_BADGES = 1000;
 const CHECK_AFTER_SHOWING = 1000;
 const FIRST_TIDY = 10_000;
 const BETWEEN_TIDIES = 3_600_000;
@@ -41,6 +42,7 @@ export class Panel {
   private readonly badges = new Badges();
   private problems: Problem[] = [];
   private fault: string | undefined;
+  private nextBadges?: NodeJS.Timeout;
   private checking: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -62,7 +64,7 @@ export class Panel {
     const webviewOptions = { retainContextWhenHidden: true };
     context.subscriptions.push(
       { dispose: () => gate.events.removeAllListeners('history') },
-      { dispose: () => timers.forEach(clearTimeout) },
+      { dispose: () => [...timers, this.nextBadges].forEach(clearTimeout) },
       { dispose: gate.onChange(() => this.refresh()) },
       registerSavedCopies(new Layout(stateFolder)),
       vscode.window.registerWebviewViewProvider(PANEL_VIEW, this.view, { webviewOptions }),
@@ -169,7 +171,10 @@ export class Panel {
 
   private onHistoryChange(): void {
     this.view.tell({ type: 'history' });
-    this.updateBadges().catch(this.options.onError);
+    this.nextBadges ??= setTimeout(() => {
+      this.nextBadges = undefined;
+      this.updateBadges().catch(this.options.onError);
+    }, BETWEEN_BADGES);
     if (this.fault === undefined) return;
     this.fault = undefined;
     this.refresh();
