@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
 import { writeFiles } from '../../scripts/editor/profile.mjs';
+import { openWindow } from '../../src/server/window';
 import { type Editor, setup, startEditor, test } from '../../test/support/editor/editor';
 import { HookedAgent } from '../../test/support/editor/hooked-agent';
 import { row, unfold } from '../../test/support/editor/panel';
@@ -33,6 +34,9 @@ async function workInScope(editor: Editor, name: string): Promise<void> {
     expect(released).toEqual([true, true, true]);
   }
 }
+
+const crowd = (editor: Editor): Promise<unknown> =>
+  Promise.all(times(20, (index) => workInScope(editor, `agent-${index}`)));
 
 async function showMenu({ window }: Editor, command: string, text: string): Promise<void> {
   await window.command(`scopegate.${command}`);
@@ -86,7 +90,7 @@ const WITH_SCOPEGATE: Steps = {
     await window.toast('Connected').waitFor();
     await sleep(2000);
   },
-  '20 agents, 1,500 actions': (editor) => Promise.all(times(20, (index) => workInScope(editor, `agent-${index}`))),
+  '20 agents, 1,500 actions': crowd,
   async '5 questions, in the background'(editor) {
     await editor.window.setFocused(false);
     const agent = new HookedAgent(editor);
@@ -198,4 +202,19 @@ test('blocks', async () => {
   const blocks = await timeSteps(editor, WITH_SCOPEGATE);
   console.log(`| Load average | ${loadavg()[0].toFixed(1)} |`);
   expect(blocks.filter(({ held }) => held > GOAL_MS)).toEqual([]);
+});
+
+test('the same crowd, with a gate that is not the editor’s', async () => {
+  const editor = await startEditor(QUIET_EDITOR, { installed: false });
+  onTestFinished(editor.stop);
+  const gate = openWindow({
+    packageRoot: process.cwd(),
+    env: editor.profile.env,
+    roots: [editor.workspace],
+    onError: console.error,
+  });
+  onTestFinished(gate.close);
+  await editor.window.run((vscode) => vscode.workspace.getConfiguration('git').update('enabled', false, true));
+  await Promise.all([gate.ready, sleep(SETTLING_MS)]);
+  for (let round = 0; round < 3; round++) await timeSteps(editor, { 'Not installed: 20 agents, 1,500 actions': crowd });
 });
