@@ -5,9 +5,10 @@ const TURN_MS = 3;
 
 let lastTurn = Promise.resolve();
 
-/** Those that wait together get a round each, or their work would add up to one block. */
+/** Those that wait together get a turn each, or their work would add up to one block. */
 export function nextTurn(): Promise<void> {
-  lastTurn = lastTurn.then(() => nextRound());
+  // One round would not do: if input is being handled, it ends before any timer or further input is seen to.
+  lastTurn = lastTurn.then(() => nextRound()).then(() => nextRound());
   return lastTurn;
 }
 
