@@ -6,11 +6,12 @@ import { nextTurn } from '../host/turns';
 import type { PlacedShims } from '../server/face';
 import { Agents } from './agents/index';
 import { type Commands, commandsOf } from './commands';
-import { errand } from './errands/index';
+import { sendErrandsTo } from './errands/index';
 import { standIn } from './failure';
 import { welcomeOnce } from './first-run';
 import { openGate, reportWindow } from './gate/open';
 import type { RemoteGate } from './gate/remote';
+import { loadLocale } from './locale';
 import { showLocks } from './locks';
 import { Log } from './log';
 import { Panel } from './panel/panel';
@@ -46,6 +47,7 @@ export async function start({ context, env, shims }: Start): Promise<Running> {
   try {
     if (shims instanceof Error) throw shims;
     gate = openGate({ packageRoot: context.extensionPath, env, shims }, log);
+    sendErrandsTo(gate);
     commands = await wire(context, gate, log);
     log.channel.info(
       `Scopegate ${context.extension.packageJSON.version} is running. Its state is in ${stateFolder(env)}.`,
@@ -84,8 +86,11 @@ async function wire(context: vscode.ExtensionContext, gate: RemoteGate, log: Log
   keep(logQuestions(gate, log));
   keep(offerSeenChanges(gate, log));
   keep(reportWindow(gate));
-  await Promise.all([gate.ready, nextTurn().then(() => keep(followSettings(gate, log)))]);
-  await errand('loadLocale').catch(log.fault);
+  await Promise.all([
+    gate.ready,
+    nextTurn().then(() => keep(followSettings(gate, log))),
+    nextTurn().then(loadLocale).catch(log.fault),
+  ]);
 
   const terminals = keep(new Terminals(gate, stateFolder(process.env)));
   keep(registerEditDiff());

@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { errand, runProgram, sendErrandsTo } from '../../src/editor/errands/index';
 import { RemoteGate } from '../../src/editor/gate/remote';
 import { isAlive } from '../../src/gate/processes';
 import { HistoryError } from '../../src/history/errors';
@@ -151,4 +152,27 @@ test('a damaged list of locks is reported, and the rest is still shown', async (
   await gate.call('setMode', { kind: 'halt' });
   expect(gate.view).toMatchObject({ mode: { kind: 'halt' }, locks: [] });
   expect(String(world.errors[0])).toContain('locks.json');
+});
+
+test("the editor's programs are started by the gate's process, and get no line to the editor", async ({
+  packageRoot,
+}) => {
+  const { world, gate, window } = await open(packageRoot);
+  sendErrandsTo(gate);
+  const args = ['-c', 'echo $PPID "$NODE_CHANNEL_FD"; { true >&3; } 2>/dev/null || echo closed'];
+  const { stdout } = await runProgram({
+    program: 'sh',
+    args,
+    env: { ...world.files.env, BASH_ENV: '' },
+    timeout: 30_000,
+  });
+  expect(stdout).toBe(`${window().pid} \nclosed\n`);
+});
+
+test('an errand that fails says why, and the next one is run', async ({ packageRoot }) => {
+  const { world, gate } = await open(packageRoot);
+  sendErrandsTo(gate);
+  const file = world.files.path('README.md');
+  await expect(errand('acceptRules', join(file, 'state'), file, '{}')).rejects.toThrow(/folder|directory/);
+  expect(await errand('takingApproval', ['claude'])).toEqual(['Claude Code']);
 });

@@ -1,26 +1,26 @@
-/** Sends to a thread whatever would hold up the editor's own: reading settings and rules, and starting programs. */
+/**
+ * Sends to a thread of the gate's process whatever would hold up the extension host: reading settings and rules, and
+ * starting programs. A thread of the host would not do, since a fork locks the memory of the whole process meanwhile.
+ */
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
-import { Thread } from '../../gate/thread';
-import type { ERRANDS } from './jobs';
+import type { RemoteGate } from '../gate/remote';
+import type { Errands } from './jobs';
 import type { Ended, Launch } from './programs';
 
-/** In milliseconds, and longer than any program is given. */
-const TIME_LIMIT = 150_000;
+let carrier: RemoteGate | undefined;
 
-type Errands = typeof ERRANDS;
+export function sendErrandsTo(gate: RemoteGate): void {
+  carrier = gate;
+}
 
-let thread: Thread | undefined;
-
-export function errand<Name extends keyof Errands>(
+export async function errand<Name extends keyof Errands>(
   name: Name,
   ...args: Parameters<Errands[Name]>
 ): Promise<Awaited<ReturnType<Errands[Name]>>> {
-  thread ??= new Thread(join(__dirname, 'errands.js'), TIME_LIMIT);
-  return thread.run(name, args) as never;
+  if (!carrier) throw new Error('The gate has not been started.');
+  return (await carrier.call('errand', name, args)) as never;
 }
 
-/** A fork copies the page tables of the whole extension host, and the thread that asks for it waits meanwhile. */
 export function runProgram(launch: Launch, signal?: AbortSignal): Promise<Ended> {
   const id = randomUUID();
   signal?.addEventListener('abort', () => errand('stopProgram', id).catch(() => {}), { once: true });

@@ -12,11 +12,6 @@ function readRules(env: Environment, folders: string[], remember: boolean): Load
   return loadRules(roots, { stateFolder, remember });
 }
 
-/** The first date that a process formats takes tens of milliseconds. All of its threads share what that loads. */
-function loadLocale(): void {
-  new Date().toLocaleString();
-}
-
 export const ERRANDS = {
   acceptRules,
   agentsHeardFrom,
@@ -24,7 +19,6 @@ export const ERRANDS = {
   checkCoverage,
   findPastSessions,
   hasAgentMarker,
-  loadLocale,
   planForAll,
   readRules,
   runProgram,
@@ -32,3 +26,5 @@ export const ERRANDS = {
   stopProgram,
   takingApproval,
 };
+
+export type Errands = typeof ERRANDS;

@@ -1,5 +1,6 @@
 /** Carries out the editor's calls in the gate's process. */
 import { basename, dirname } from 'node:path';
+import type { Thread } from '../../gate/thread';
 import type { HistoryClient } from '../../history/client';
 import { realPath } from '../../host/scope';
 import type { Handlers } from '../../model/calls';
@@ -14,12 +15,13 @@ import type { Viewer } from './viewer';
 interface Parts {
   gate: GateWindow;
   history: HistoryClient;
+  errands: Thread;
   viewer: Viewer;
   state: WindowState;
   onError(error: unknown): void;
 }
 
-export function handlersFor({ gate, history, viewer, state, onError }: Parts): Handlers<GateCalls> {
+export function handlersFor({ gate, history, errands, viewer, state, onError }: Parts): Handlers<GateCalls> {
   const { controls, watcher } = gate;
   const find = (id: string): Question | undefined => controls.questions().find((question) => question.id === id);
   return {
@@ -52,6 +54,7 @@ export function handlersFor({ gate, history, viewer, state, onError }: Parts): H
       return pack(outcome);
     },
     warmUpHistory: (roots) => history.warmUp(roots),
+    errand: (name, args) => errands.run(name, args),
     question(id) {
       const question = find(id);
       return question && pack(withoutEditedText(question));

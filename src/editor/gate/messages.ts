@@ -8,6 +8,7 @@ import type { Packed } from '../../model/packed';
 import type { LiveSession, Mode, Question } from '../../model/question';
 import type { UndoOutcome, UndoTarget } from '../../model/timeline';
 import type { GateWindow, PlacedShims } from '../../server/face';
+import type { Errands } from '../errands/jobs';
 import type { WordedQuestion } from '../questions/wording';
 
 export interface GateStart {
@@ -59,6 +60,7 @@ export interface GateCalls
   /** The watcher is told, so that no agent is suspected of it. */
   undo(target: UndoTarget, consent: string[]): Packed<UndoOutcome>;
   warmUpHistory(roots: string[]): void;
+  errand(name: keyof Errands, args: unknown[]): unknown;
 }
 
 export type GateNews =

@@ -1,6 +1,7 @@
 /** Opens a window's gate, answers the editor's calls, and tells it of changes. */
 import { join } from 'node:path';
 import type { Topic } from '../../gate/controls';
+import { Thread } from '../../gate/thread';
 import { HistoryClient } from '../../history/client';
 import { HistoryError } from '../../history/errors';
 import { codeOf } from '../../host/errors';
@@ -10,6 +11,9 @@ import { openWindow } from '../../server/window';
 import { handlersFor } from './handlers';
 import type { GateNews, ProcessStart } from './messages';
 import { Viewer } from './viewer';
+
+/** In milliseconds, and longer than any program is given. */
+const LONGEST_ERRAND = 150_000;
 
 export interface Served {
   answer(request: Request): Promise<void>;
@@ -44,7 +48,8 @@ export function serveGate({ packageRoot, env, shims, state }: ProcessStart, tell
 
   const reader = join(packageRoot, 'dist', 'history-worker.js');
   const history = new HistoryClient(reader, stateFolder(env), () => tell({ type: 'history' }));
-  const handlers = handlersFor({ gate, history, viewer, state, onError });
+  const errands = new Thread(join(packageRoot, 'dist', 'errands.js'), LONGEST_ERRAND);
+  const handlers = handlersFor({ gate, history, errands, viewer, state, onError });
   return {
     async answer(request): Promise<void> {
       const reply = await replyTo(handlers, request);
