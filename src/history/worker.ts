@@ -11,6 +11,9 @@ import { storedSessions } from './sessions';
 
 /** In milliseconds. */
 const GATHERING = 200;
+/** Under a steady stream of writes. Each announcement has the panel read and draw its open sessions again. */
+const SLOW_GATHERING = 1000;
+const STEADY_AFTER = 10;
 const POLLING = 2000;
 
 const layout = new Layout(workerData);
@@ -22,14 +25,18 @@ const handlers: Handlers<WorkerCalls> = {
 parentPort?.on('message', async (request: Request) => parentPort?.postMessage(await replyTo(handlers, request)));
 
 let isGathering = false;
+let told = { at: 0, inARow: 0 };
 function announce(): void {
   service.unprepare();
   if (isGathering) return;
   isGathering = true;
-  setTimeout(() => {
+  const inARow = Date.now() - told.at < GATHERING ? told.inARow + 1 : 0;
+  const tell = (): void => {
     isGathering = false;
+    told = { at: Date.now(), inARow };
     parentPort?.postMessage({ type: 'history' });
-  }, GATHERING);
+  };
+  setTimeout(tell, inARow < STEADY_AFTER ? GATHERING : SLOW_GATHERING);
 }
 
 /** For where folders cannot be watched, as when the system's watches are used up. */

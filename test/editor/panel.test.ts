@@ -202,7 +202,7 @@ test('a history that cannot be written says so, until it is written again', asyn
   const { log } = new Layout(editor.stateFolder).session(keyOf(id));
   const notice = window.panel.getByRole('alert').getByText('History cannot be written');
   // The panel takes any news of history for the end of the fault.
-  await window.page.waitForTimeout(1000);
+  await window.page.waitForTimeout(2000);
   renameSync(log, `${log}.aside`);
   mkdirSync(log);
   await agent.read('README.md');
