@@ -74,7 +74,14 @@ const WITHOUT_SCOPEGATE: Steps = {
 };
 
 const WITH_SCOPEGATE: Steps = {
-  async 'Installing, and the first start'({ window }) {
+  async 'The first start'({ window }) {
+    // Before any of its code is loaded, the editor has every extension take in the new settings.
+    await window.run((vscode, state) => {
+      const registered = vscode.extensions.onDidChange(() => {
+        registered.dispose();
+        if (!process.env.SCOPEGATE_WINDOW) state.restartStopwatch();
+      });
+    });
     await window.install(setup.vsix);
     await window.statusBar.waitFor();
     await sleep(SETTLING_MS);

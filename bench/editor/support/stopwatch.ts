@@ -6,31 +6,42 @@ export interface Blocks {
   /** The longest gap of a 1 ms timer. */
   clock: number;
   /**
-   * The same, less the time that the thread had no core, or else the time that it slept with nothing to do. The two
-   * overlap, so only the longer is taken off. Work, garbage collection, disk and locks all count.
+   * The same, less the longest of these, which overlap: the thread's sleep with nothing to do, its wait for a core, and
+   * that of any helper thread, which it waits for as it hands over a task. Never less than the gap's work.
    */
   held: number;
   /** The thread's processor time in one gap, garbage collection included. */
   work: number;
 }
 
-/** Linux only, which tells each thread how long it has waited for a core. */
+/** Linux only, which tells how long each thread has waited for a core. */
 export async function longestBlock(window: Window, step: () => Promise<unknown>): Promise<Blocks> {
   await window.run((_, state) => {
-    const { readFileSync } = state.require('node:fs');
-    const waited = () => Number(readFileSync('/proc/thread-self/schedstat', 'utf8').split(' ')[1]) / 1e6;
+    const { openSync, readdirSync, readFileSync, readSync } = state.require('node:fs');
+    const isHelper = (id: string) =>
+      /^(libuv-worker|V8Worker)/.test(readFileSync(`/proc/self/task/${id}/comm`, 'utf8'));
+    const threads = [process.pid, ...readdirSync('/proc/self/task').filter(isHelper)];
+    state.schedules ??= threads.map((id) => openSync(`/proc/self/task/${id}/schedstat`, 'r'));
+    const line = Buffer.alloc(64);
+    const waited = (file: number) =>
+      Number(line.toString('latin1', 0, readSync(file, line, 0, 64, 0)).split(' ')[1]) / 1e6;
     const now = () => {
-      const [before, clock, idle, after] = [waited(), performance.now(), performance.nodeTiming.idleTime, waited()];
+      const [waits, clock, idle] = [state.schedules.map(waited), performance.now(), performance.nodeTiming.idleTime];
       const { user, system } = process.threadCpuUsage();
-      return before === after ? { clock, idle, waited: after, work: (user + system) / 1000 } : now();
+      const wasPreempted = waited(state.schedules[0]) !== waits[0];
+      return wasPreempted ? now() : { clock, excused: [idle, ...waits], work: (user + system) / 1000 };
     };
     let last = now();
-    state.longest = { clock: 0, held: 0, work: 0 };
+    state.restartStopwatch = () => {
+      last = now();
+      state.longest = { clock: 0, held: 0, work: 0 };
+    };
+    state.restartStopwatch();
     state.timer = setInterval(() => {
       const next = now();
-      const clock = next.clock - last.clock;
-      const held = clock - Math.max(next.waited - last.waited, next.idle - last.idle);
-      for (const [kind, time] of Object.entries({ clock, held, work: next.work - last.work }))
+      const [clock, work] = [next.clock - last.clock, next.work - last.work];
+      const excused = Math.max(...next.excused.map((time: number, index: number) => time - last.excused[index]));
+      for (const [kind, time] of Object.entries({ clock, held: Math.max(work, clock - excused), work }))
         state.longest[kind] = Math.max(state.longest[kind], time);
       last = next;
     }, 1);
