@@ -1,7 +1,7 @@
 /** One session's history, as the gate writes it. A history that cannot be written is reported, and stops no action. */
 
-import { HistoryError } from '../history/errors';
-import { newEventId } from '../history/layout';
+import { unwritable } from '../history/errors';
+import { Layout, newEventId } from '../history/layout';
 import type { Result } from '../history/session-log';
 import type { Report } from '../history/stored';
 import { mayChangeMore, targetsOf } from '../history/targets';
@@ -27,7 +27,7 @@ export class Recording {
 
   /** Events keep their order, whether or not this is awaited. */
   add(report: Report, id?: string): Promise<void> {
-    return this.run('record', { book: this.book, report, id }).catch((error) => this.report(causeOf(error)));
+    return this.run('record', { book: this.book, report, id }).catch((error) => this.report(error));
   }
 
   /** Gives the action's id without waiting for the write. */
@@ -53,13 +53,10 @@ export class Recording {
 
   /** With no `result`, the action's end was not seen. */
   async finish(which: ActionName, result?: Result): Promise<void> {
-    await this.run('finish', { book: this.book, which, result }).catch((error) =>
-      this.report(`History cannot be written for an action that has ended: ${causeOf(error)}.`),
-    );
+    await this.run('finish', { book: this.book, which, result }).catch((error) => this.report(error));
   }
 
-  /** An error loses its class on its way from the thread that writes. */
-  private report(message: string): void {
-    this.onError(new HistoryError(message));
+  private report(error: unknown): void {
+    this.onError(unwritable(new Layout(this.book.stateFolder).folder, error));
   }
 }

@@ -1,11 +1,11 @@
 /** Appends events to a session's log and to the ledger. */
 import { closeSync, existsSync, openSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { causeOf, codeOf } from '../host/errors';
+import { codeOf } from '../host/errors';
 import { keyOf, makeOwnFolder, OWNER_FILE } from '../host/state-file';
 import { EVENT_VERSION, type EventBody, type HistoryEvent, type LedgerEntry } from '../model/event';
 import { append } from './chain';
-import { HistoryError } from './errors';
+import { unwritable } from './errors';
 import { type ChainFiles, type Layout, newEventId } from './layout';
 
 export function writeEvent(layout: Layout, session: string, body: EventBody, id?: string): string {
@@ -37,8 +37,7 @@ function write(
     append(files, event);
     return id;
   } catch (error) {
-    if (error instanceof HistoryError) throw error;
-    throw new HistoryError(`History cannot be written to ${layout.folder}: ${causeOf(error)}.`, { cause: error });
+    throw unwritable(layout.folder, error);
   }
 }
 

@@ -14,6 +14,7 @@ import { callWindow } from './client';
 import { byPreference, forgetDeadWindows, hasSeveralWindows, listWindows, publish, unpublish } from './directory';
 import { Echoes } from './echoes';
 import type { GateWindow, WindowOptions } from './face';
+import { reportingOnce } from './faults';
 import { cannotWrite, installPrograms, placeShims } from './install';
 import { forgetOldLeases } from './leases';
 import { type Listener, listen } from './listener';
@@ -25,7 +26,6 @@ import type { Line, Request } from './wire';
 
 const DEFAULT_ANSWER_SECONDS = 300;
 const MAX_ANSWER_SECONDS = 24 * 3600;
-const REPEAT_ERRORS_AFTER = 60_000;
 
 /** Throws if the state folder cannot be written. */
 export function openWindow(options: WindowOptions, shims = placeShims(options.packageRoot, options.env)): GateWindow {
@@ -154,16 +154,6 @@ function createNotifier(onError: (error: unknown) => void): Notifier {
       events.on('change', safely);
       return () => void events.off('change', safely);
     },
-  };
-}
-
-function reportingOnce(report: (error: Error) => void): (error: unknown) => void {
-  let last = { message: '', at: 0 };
-  return (error) => {
-    const message = error instanceof Error ? error.message : String(error);
-    if (message === last.message && Date.now() - last.at < REPEAT_ERRORS_AFTER) return;
-    last = { message, at: Date.now() };
-    report(error instanceof Error ? error : new Error(message));
   };
 }
 

@@ -160,9 +160,11 @@ test('with a read-only state folder, a window says so and shells are still judge
 test('when history cannot be written, the user is told once and an overwrite asks', async ({ world }) => {
   writeFileSync(join(world.stateFolder, 'history'), '');
   for (const _ of [1, 2]) expect((await world.run('git status')).code).toBe(0);
-  expect(world.errors.map(({ message }) => message)).toEqual([expect.stringMatching('History cannot be written')]);
   const [{ code }, question] = await Promise.all([world.run('echo new > src/cart.ts'), world.answer('once')]);
   expect([code, question.findings[0]?.rule]).toEqual([0, 'no-snapshot']);
+  expect(world.errors.map(({ message }) => message)).toEqual([
+    `History cannot be written to ${join(world.stateFolder, 'history')}: a file is in the place of a folder.`,
+  ]);
 });
 
 test('a damaged state file refuses, and names itself', async ({ world }) => {
