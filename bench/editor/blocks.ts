@@ -182,11 +182,12 @@ const WITH_SCOPEGATE: Steps = {
 async function timeSteps(editor: Editor, steps: Steps): Promise<{ name: string; held: number }[]> {
   const blocks = [];
   for (const [name, step] of Object.entries(steps)) {
-    const { work, held, clock } = await longestBlock(editor.window, () => step(editor));
-    console.log(
-      `| ${name} | ${work.toFixed(0)} ms of work | ${held.toFixed(0)} held | ${clock.toFixed(0)} by the clock |`,
+    const blocked = await longestBlock(editor.window, () => step(editor));
+    const [work, held, clock, collecting] = [blocked.work, blocked.held, blocked.clock, blocked.collecting].map(
+      Math.round,
     );
-    blocks.push({ name, held });
+    console.log(`| ${name} | ${work} ms of work | ${held} held | ${clock} by the clock | ${collecting} collecting |`);
+    blocks.push({ name, held: blocked.held });
     await editor.window.command('notifications.clearAll');
   }
   return blocks;

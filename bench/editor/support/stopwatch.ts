@@ -12,6 +12,8 @@ export interface Blocks {
   held: number;
   /** The thread's processor time in one gap, garbage collection included. */
   work: number;
+  /** The longest pause for garbage collection, by the clock. All extensions share the heap. */
+  collecting: number;
 }
 
 /** Linux only, which tells how long each thread has waited for a core. */
@@ -34,9 +36,16 @@ export async function longestBlock(window: Window, step: () => Promise<unknown>)
     let last = now();
     state.restartStopwatch = () => {
       last = now();
-      state.longest = { clock: 0, held: 0, work: 0 };
+      state.longest = { clock: 0, held: 0, work: 0, collecting: 0 };
     };
     state.restartStopwatch();
+    state.collections = new (state.require('node:perf_hooks').PerformanceObserver)(
+      (pauses: PerformanceObserverEntryList) => {
+        for (const { duration } of pauses.getEntries())
+          state.longest.collecting = Math.max(state.longest.collecting, duration);
+      },
+    );
+    state.collections.observe({ entryTypes: ['gc'] });
     state.timer = setInterval(() => {
       const next = now();
       const [clock, work] = [next.clock - last.clock, next.work - last.work];
@@ -49,6 +58,7 @@ export async function longestBlock(window: Window, step: () => Promise<unknown>)
   await step();
   return window.run((_, state) => {
     clearInterval(state.timer);
+    state.collections.disconnect();
     return state.longest;
   });
 }
