@@ -63,12 +63,15 @@ await page.route(`${ORIGIN}/**`, (route) => {
   if (pathname === '/') return route.fulfill({ contentType: 'text/html', body: bundledPage('panel', BUNDLE) });
   return route.fulfill({ path: join(BUNDLE.path, pathname) });
 });
-await page.exposeFunction('ask', async ({ id, name, args }: Request) => {
-  const value = name === 'state' ? STATE : await history.call(name as 'agents', ...(args as []));
-  return JSON.stringify({ type: 'reply', id, value });
+await page.exposeFunction('ask', async ({ name, args }: Request) => {
+  if (name === 'state') return { value: STATE };
+  return { packed: Buffer.from(await history.call('packed', name as 'agents', args)).toString('base64') };
 });
 await page.addInitScript(`acquireVsCodeApi = () => ({
-  postMessage: async (request) => postMessage(JSON.parse(await ask(request))),
+  async postMessage(request) {
+    const { value, packed } = await ask(request);
+    postMessage({ type: 'reply', id: request.id, value: value ?? Uint8Array.from(atob(packed), (c) => c.charCodeAt(0)) });
+  },
 })`);
 // An editor's browser has long since started and found its fonts. The worker starts afresh.
 await page.goto(ORIGIN);

@@ -35,7 +35,7 @@ export interface ServiceCalls extends HistoryCalls {
 }
 
 export interface WorkerCalls extends ServiceCalls {
-  packed(name: keyof HistoryCalls, args: unknown[]): Uint8Array;
+  packed(name: keyof HistoryCalls, args: unknown[]): Uint8Array<ArrayBuffer>;
 }
 
 export function createService(layout: Layout): Handlers<ServiceCalls> {

@@ -2,9 +2,9 @@
 import { watch } from 'node:fs';
 import { dirname } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
+import { pack } from '../host/pack';
 import { makeOwnFolder } from '../host/state-file';
 import { type Handlers, type Request, replyTo } from '../model/calls';
-import { pack } from '../model/packed';
 import { Layout } from './layout';
 import { createService, type WorkerCalls } from './service';
 import { storedSessions } from './sessions';

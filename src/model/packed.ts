@@ -1,10 +1,8 @@
-/** JSON as bytes. Whoever only passes it on spends no time on its size. */
-export type Packed<Value> = Uint8Array & { readonly packs?: Value };
+/** JSON as deflated bytes. Whoever only passes it on spends neither time nor memory on its size. */
+export type Packed<Value> = Uint8Array<ArrayBuffer> & { readonly packs?: Value };
 
-export function pack<Value>(value: Value): Packed<Value> {
-  return new TextEncoder().encode(JSON.stringify({ value }));
-}
-
-export function unpacked<Value>(given: Value | Packed<Value>): Value {
-  return given instanceof Uint8Array ? JSON.parse(new TextDecoder().decode(given)).value : given;
+export async function unpacked<Value>(given: Value | Packed<Value>): Promise<Value> {
+  if (!(given instanceof Uint8Array)) return given;
+  const text = new Blob([given as Packed<Value>]).stream().pipeThrough(new DecompressionStream('deflate'));
+  return (await new Response(text).json()).value;
 }

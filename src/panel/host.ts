@@ -12,10 +12,20 @@ const editor = acquireVsCodeApi();
 const caller = createCaller<PanelCalls>((request) => editor.postMessage(request));
 const listeners = new Set<(news: News) => void>();
 
+/** Unpacking takes a turn, and messages must keep their order. */
+let heard: Promise<void> = Promise.resolve();
+
 window.addEventListener('message', ({ data }: MessageEvent<Reply | PanelNews>) => {
-  if (data.type === 'reply') caller.settle({ ...data, value: unpacked(data.value) });
-  else publish(data);
+  heard = heard.then(() => (data.type === 'reply' ? settle(data) : publish(data))).catch(reportError);
 });
+
+async function settle(reply: Reply): Promise<void> {
+  try {
+    caller.settle({ ...reply, value: await unpacked(reply.value) });
+  } catch (error) {
+    caller.settle({ ...reply, error: `The answer could not be read: ${error}` });
+  }
+}
 
 export const call: Call<PanelCalls> = caller.call;
 

@@ -55,7 +55,9 @@ test('the editor is told of a large question in a few words, and the panel gets 
   void world.propose(command);
   const { id } = await question();
   expect(JSON.stringify(gate.view).length).toBeLessThan(10_000);
-  const { action, findings } = unpacked(await gate.call('question', id));
+  const packed = await gate.call('question', id);
+  expect([packed.constructor, packed.length < 100_000]).toEqual([Uint8Array, true]);
+  const { action, findings } = await unpacked(packed);
   expect([action.command, findings.length]).toEqual([command, 2000]);
 });
 
@@ -63,7 +65,7 @@ test('the text of an edit comes only when it is asked for', async ({ packageRoot
   const { world, gate, question } = await open(packageRoot);
   void world.tool('claude', 'Write', { file_path: world.files.path(OUTSIDE), content: 'the new text' });
   const { id, hasEdits } = await question();
-  const shown = [gate.view, unpacked(await gate.call('question', id))];
+  const shown = [gate.view, await unpacked(await gate.call('question', id))];
   expect([hasEdits, JSON.stringify(shown).includes('the new text')]).toEqual([true, false]);
   expect(await gate.call('edits', id)).toMatchObject({ edits: [{ content: 'the new text' }] });
 });

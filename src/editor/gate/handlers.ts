@@ -2,9 +2,9 @@
 import { basename, dirname } from 'node:path';
 import type { Thread } from '../../gate/thread';
 import type { HistoryClient } from '../../history/client';
+import { pack } from '../../host/pack';
 import { realPath } from '../../host/scope';
 import type { Handlers } from '../../model/calls';
-import { pack } from '../../model/packed';
 import { childOf } from '../../model/paths';
 import type { Question } from '../../model/question';
 import type { GateWindow } from '../../server/face';
