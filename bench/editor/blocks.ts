@@ -215,6 +215,8 @@ test('blocks', async () => {
 test('the same crowd, with a gate that is not the editor’s', async () => {
   const editor = await startEditor(QUIET_EDITOR, { installed: false });
   onTestFinished(editor.stop);
+  // The extension that loads with the first terminal adds to the heap, and so to its collections.
+  await useTerminals(editor);
   const gate = openWindow({
     packageRoot: process.cwd(),
     env: editor.profile.env,
@@ -225,4 +227,5 @@ test('the same crowd, with a gate that is not the editor’s', async () => {
   await editor.window.run((vscode) => vscode.workspace.getConfiguration('git').update('enabled', false, true));
   await Promise.all([gate.ready, sleep(SETTLING_MS)]);
   for (let round = 0; round < 3; round++) await timeSteps(editor, { 'Not installed: 20 agents, 1,500 actions': crowd });
+  await timeSteps(editor, { 'Not installed: two minutes idle': () => sleep(120_000) });
 });
