@@ -12,7 +12,7 @@ const editor = acquireVsCodeApi();
 const caller = createCaller<PanelCalls>((request) => editor.postMessage(request));
 const listeners = new Set<(news: News) => void>();
 
-/** Unpacking takes a turn, and messages must keep their order. */
+/** Unpacking can take a while, and messages must keep their order. */
 let heard: Promise<void> = Promise.resolve();
 
 window.addEventListener('message', ({ data }: MessageEvent<Reply | PanelNews>) => {
