@@ -1,4 +1,6 @@
 import * as vscode from 'vscode';
+import { HistoryError } from '../history/errors';
+import { codeOf } from '../host/errors';
 import { inertLine } from './text';
 
 /** The Scopegate output channel. */
@@ -21,7 +23,8 @@ export class Log implements vscode.Disposable {
 
   /** A fault in the background. It may come with every action, so the user is told of each kind once. */
   readonly fault = (error: unknown): void => {
-    const kind = (error as NodeJS.ErrnoException | undefined)?.code ?? String(error);
+    // One broken history fails in many ways. The panel shows the latest.
+    const kind = error instanceof HistoryError ? 'history' : (codeOf(error) ?? String(error));
     if (this.told.has(kind)) this.channel.error(String(error));
     else this.tell(error);
     this.told.add(kind);

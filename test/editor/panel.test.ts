@@ -207,7 +207,10 @@ test('a history that cannot be written says so, until it is written again', asyn
   mkdirSync(log);
   await agent.read('README.md');
   await notice.waitFor();
+  // Reading and appending fail with different words, and this action waits for both.
+  await agent.read('README.md');
   await window.screenshot('history not written');
+  expect(await window.page.locator('.notification-toast', { hasText: 'History cannot be written' }).count()).toBe(1);
   rmdirSync(log);
   renameSync(`${log}.aside`, log);
   await agent.read('README.md');
